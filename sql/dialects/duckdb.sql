@@ -1,0 +1,34 @@
+{# What DuckDB and Spark spell differently. Only the reading of files needs it. #}
+
+{% macro matches(text, pattern) -%}
+regexp_matches({{ text | safe }}, {{ pattern }})
+{%- endmacro %}
+
+{% macro trimmed(text) -%}
+trim({{ text | safe }}, {{ ' \t\r\n\u00a0\ufeff' }})
+{%- endmacro %}
+
+{% macro from_micros(micros) -%}
+make_timestamp({{ micros | safe }})
+{%- endmacro %}
+
+{% macro to_micros(time) -%}
+epoch_us({{ time | safe }})
+{%- endmacro %}
+
+{# A plain TIMESTAMP would drop the offset, and a zoned one would assume the local zone. #}
+{% macro iso_micros(text) -%}
+CASE
+    WHEN regexp_matches({{ text | safe }}, ':\d\d(\.\d+)? ?[+-]\d\d(:?\d\d)?$')
+        THEN epoch_us(TRY_CAST(regexp_replace({{ text | safe }}, ' ([+-])', '\1') AS TIMESTAMPTZ))
+    ELSE epoch_us(TRY_CAST({{ text | safe }} AS TIMESTAMP))
+END
+{%- endmacro %}
+
+{% macro worded_micros(text) -%}
+epoch_us(try_strptime({{ text | safe }}, [
+    {% for date in ['%d-%b-%y', '%d-%b-%Y', '%d %b %Y', '%d %B %Y', '%b %d, %Y', '%B %d, %Y'] %}
+    {{ date }}, {{ date ~ ' %H:%M' }}, {{ date ~ ' %H:%M:%S' }},
+    {% endfor %}
+]))
+{%- endmacro %}

@@ -1,0 +1,38 @@
+{# What DuckDB and Spark spell differently. Only the reading of files needs it. #}
+
+{% macro matches(text, pattern) -%}
+regexp_like({{ text | safe }}, {{ pattern }})
+{%- endmacro %}
+
+{% macro trimmed(text) -%}
+btrim({{ text | safe }}, {{ ' \t\r\n\u00a0\ufeff' }})
+{%- endmacro %}
+
+{% macro from_micros(micros) -%}
+timestamp_micros({{ micros | safe }})
+{%- endmacro %}
+
+{% macro to_micros(time) -%}
+unix_micros(CAST({{ time | safe }} AS TIMESTAMP))
+{%- endmacro %}
+
+{# Without an offset a time is UTC, whatever the session's zone. #}
+{% macro iso_micros(text) -%}
+CASE
+    WHEN {{ matches(text, ':\\d\\d(\\.\\d+)? ?[+-]\\d\\d(:?\\d\\d)?$') }}
+        THEN unix_micros(TRY_CAST({{ text | safe }} AS TIMESTAMP))
+    ELSE timestampdiff(
+        MICROSECOND,
+        TIMESTAMP_NTZ '1970-01-01',
+        TRY_CAST(replace({{ text | safe }}, '/', '-') AS TIMESTAMP_NTZ)
+    )
+END
+{%- endmacro %}
+
+{% macro worded_micros(text) -%}
+unix_micros(coalesce(
+    {% for date in ['d-MMM-yyyy', 'd MMM yyyy', 'd MMMM yyyy', 'MMM d, yyyy', 'MMMM d, yyyy', 'd-MMM-yy'] %}
+    try_to_timestamp({{ text | safe }}, {{ date ~ '[ H:mm[:ss]]' }}){{ ',' | safe if not loop.last else '' | safe }}
+    {% endfor %}
+))
+{%- endmacro %}

@@ -1,0 +1,98 @@
+{# How the text of a cell becomes an id, a number or a time. #}
+
+{% macro cleaned(cell, padded) -%}
+nullif({% if padded %}{{ trimmed(cell) }}{% else %}{{ cell | safe }}{% endif %}, '')
+{%- endmacro %}
+
+{% macro is_integer(text) -%}
+CAST(TRY_CAST({{ text | safe }} AS BIGINT) AS STRING) = {{ text | safe }}
+{%- endmacro %}
+
+{% macro without_zeros(text) -%}
+regexp_replace({{ text | safe }}, {{ '[.,]0+$' }}, '')
+{%- endmacro %}
+
+{# 0: an integer. 1: an integer that a data frame wrote as 320.0. 2: text. #}
+{% macro id_form(text) -%}
+CASE
+    WHEN {{ text | safe }} IS NULL OR {{ is_integer(text) }} THEN 0
+    WHEN {{ text | safe }} NOT LIKE '%0' THEN 2
+    WHEN {{ is_integer(without_zeros(text)) }} THEN 1
+    ELSE 2
+END
+{%- endmacro %}
+
+{# The id, given the highest form in its column. #}
+{% macro id_value(text, form) -%}
+{% if form == 0 %}CAST({{ text | safe }} AS BIGINT)
+{%- elif form == 1 %}CAST({{ without_zeros(text) }} AS BIGINT)
+{%- else %}{{ text | safe }}{% endif %}
+{%- endmacro %}
+
+{# Either mark may be the decimal one. Once one is stated, the other may group thousands. #}
+{% macro number(text, decimal) -%}
+{% if decimal %}
+{% set group = ',' if decimal == '.' else '.' %}
+CASE
+    WHEN {{ matches(text, '^[+-]?\\d{1,3}([' ~ group ~ ']\\d{3})+([' ~ decimal ~ ']\\d+)?$') }}
+        THEN TRY_CAST(replace(replace({{ text | safe }}, {{ group }}, ''), ',', '.') AS DOUBLE)
+    ELSE {{ number(text, none) }}
+END
+{%- else -%}
+coalesce(
+    TRY_CAST({{ text | safe }} AS DOUBLE),
+    TRY_CAST(replace(replace({{ text | safe }}, ',', '.'), {{ '\u2212' }}, '-') AS DOUBLE)
+)
+{%- endif %}
+{%- endmacro %}
+
+{# Whether a mark is surely decimal (2), could also group thousands, as in 1,250 (1), or is absent. #}
+{% macro mark_evidence(text, mark) -%}
+CASE
+    WHEN NOT contains({{ text | safe }}, {{ mark }}) THEN 0
+    WHEN length({{ text | safe }}) < 5 THEN 2
+    WHEN {{ matches(text, '^[+-]?[1-9]\\d{0,2}[.,]\\d{3}$') }} THEN 1
+    WHEN {{ text | safe }} IS NOT NULL THEN 2
+END
+{%- endmacro %}
+
+{# The size of a number tells its unit: seconds, or milli-, micro- or nanoseconds. #}
+{% macro epoch_micros(number) -%}
+TRY_CAST(CASE
+    WHEN abs({{ number | safe }}) < 1e11 THEN {{ number | safe }} * 1e6
+    WHEN abs({{ number | safe }}) < 1e14 THEN {{ number | safe }} * 1e3
+    WHEN abs({{ number | safe }}) < 1e17 THEN {{ number | safe }}
+    WHEN abs({{ number | safe }}) < 1e19 THEN {{ number | safe }} / 1e3
+END AS BIGINT)
+{%- endmacro %}
+
+{# 20200304 is a date, not a moment in August 1970. #}
+{% macro compact_micros(number) -%}
+{% set digits = 'CAST(CAST(' ~ number ~ ' AS BIGINT) AS STRING)' %}
+{{ iso_micros("concat_ws('-', substr(" ~ digits ~ ", 1, 4), substr(" ~ digits ~ ", 5, 2), substr(" ~ digits ~ ", 7, 2))") }}
+{%- endmacro %}
+
+{% set local_date = '^(\\d\\d?)[/.-](\\d\\d?)[/.-](\\d{4}|\\d\\d),? *((\\d\\d?):\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)? *([AaPp][Mm])?$' %}
+
+{% macro part(text, group) -%}
+regexp_extract({{ text | safe }}, {{ local_date }}, {{ group }})
+{%- endmacro %}
+
+{# A date like 03/04/2020 4:30 PM, given which of its first two numbers is the day. #}
+{% macro local_micros(text, day) -%}
+{% set iso %}
+trim(concat(
+    CASE
+        WHEN length({{ part(text, 3) }}) = 4 THEN ''
+        WHEN {{ part(text, 3) }} < '69' THEN '20'
+        ELSE '19'
+    END,
+    {{ part(text, 3) }}, '-', {{ part(text, 3 - day) }}, '-', {{ part(text, day) }}, ' ', {{ part(text, 4) }}
+))
+{%- endset %}
+{{ iso_micros(iso) }} + 43200000000 * CASE
+    WHEN lower({{ part(text, 6) }}) = 'pm' AND {{ part(text, 5) }} <> '12' THEN 1
+    WHEN lower({{ part(text, 6) }}) = 'am' AND {{ part(text, 5) }} = '12' THEN -1
+    ELSE 0
+END
+{%- endmacro %}

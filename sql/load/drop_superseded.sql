@@ -1,0 +1,23 @@
+-- Leaves one row a pair. Only rows whose pair shares its hash with another reach the window.
+DELETE FROM {{ table }}
+WHERE rowid IN (
+    WITH events AS (
+        SELECT
+            user_id,
+            item_id,
+            rating,
+            rated_at,
+            rowid AS position
+        FROM {{ table }}
+        WHERE hash(user_id, item_id) IN (
+            SELECT hash(user_id, item_id) AS pair
+            FROM {{ table }}
+            GROUP BY pair
+            HAVING count(*) > 1
+        )
+    )
+
+    SELECT position FROM events
+    EXCEPT
+    SELECT position FROM ({{ include('model/latest_events', events='events' | safe) }}) AS latest
+)

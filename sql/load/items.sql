@@ -1,0 +1,16 @@
+-- One row is an item of the items file. Of several rows with one id, the last counts.
+{% import 'load/cells.sql' as cells %}
+SELECT
+    {% for name, index, form in columns %}
+    {% if index is none %}
+    CAST(NULL AS STRING) AS {{ name }},
+    {% elif form == -1 %}
+    {{ cells.number('c' ~ index, none) }} AS {{ name }},
+    {% else %}
+    {{ cells.id_value('c' ~ index, form) }} AS {{ name }},
+    {% endif %}
+    {% endfor %}
+FROM item_texts
+WHERE c{{ id }} IS NOT NULL
+QUALIFY row_number() OVER (PARTITION BY {{ cells.id_value('c' ~ id, id_form) }} ORDER BY position DESC) = 1
+ORDER BY position

@@ -1,0 +1,6 @@
+-- The one row is a rating given, or taken back, just now.
+SELECT
+    {{ user }} AS user_id,
+    {{ item }} AS item_id,
+    {{ rating }} AS rating,
+    make_timestamp(epoch_us(now())) AS rated_at

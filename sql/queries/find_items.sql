@@ -1,0 +1,24 @@
+-- One row is a name asked for, with the items that it names: by id or, failing that, by title.
+WITH known AS (
+    SELECT
+        CAST(item_id AS STRING) AS id,
+        items.title
+    FROM {{ ref('items') }} AS items
+    FULL JOIN {{ ref('item_popularity') }} AS popularity USING (item_id)
+),
+
+titled AS (
+    SELECT
+        title,
+        list(id ORDER BY id) AS ids
+    FROM known
+    WHERE title IN (SELECT unnest({{ names }}))
+    GROUP BY title
+)
+
+SELECT
+    asked.name,
+    CASE WHEN known.id IS NOT NULL THEN [known.id] ELSE titled.ids END AS ids
+FROM unnest({{ names }}) AS asked (name)
+LEFT JOIN known ON asked.name = known.id
+LEFT JOIN titled ON asked.name = titled.title
