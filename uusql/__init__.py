@@ -1,0 +1,18 @@
+"""A neighborhood recommender that you can read and query as SQL."""
+
+from uusql.errors import InputError, UnknownUserError, UsageError, UusqlError
+from uusql.recommender import Recommender
+from uusql.result import Result
+from uusql.settings import Settings
+from uusql.version import __version__
+
+__all__ = [
+    "InputError",
+    "Recommender",
+    "Result",
+    "Settings",
+    "UnknownUserError",
+    "UsageError",
+    "UusqlError",
+    "__version__",
+]

@@ -1,0 +1,3 @@
+from uusql.cli import main
+
+main()

@@ -1,0 +1,64 @@
+"""The list of commands."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from uusql.cli import asking, changing, exporting, inspecting, measuring
+from uusql.cli.options import expanded
+from uusql.version import __version__
+
+COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
+    "Get ratings in": {
+        "load": changing.load,
+        "download": changing.download,
+        "rate": changing.rate,
+        "unrate": changing.unrate,
+    },
+    "Ask": {
+        "search": asking.search,
+        "predict": asking.predict,
+        "recommend": asking.recommend,
+        "explain": asking.explain,
+        "similar": asking.similar,
+        "export": exporting.export,
+    },
+    "Choose a model": {
+        "evaluate": measuring.evaluate,
+        "tune": measuring.tune,
+        "config": changing.config,
+    },
+    "Look inside": {"info": inspecting.info, "sql": inspecting.sql, "shell": inspecting.shell},
+}
+
+
+def make_app(wanted: str = "") -> typer.Typer:
+    """With a command's name, only that one is built: all of them would slow every start."""
+    app = typer.Typer(
+        add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
+    )
+    app.callback()(_uusql)
+    every = [(panel, *each) for panel, group in COMMANDS.items() for each in group.items()]
+    for panel, name, command in [each for each in every if each[1] == wanted] or every:
+        app.command(name, rich_help_panel=panel)(expanded(command))
+    return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"uusql {__version__}")
+        raise typer.Exit
+
+
+def _uusql(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """A recommender that you can read and query as SQL.
+
+    Try it on the bundled sample: uusql recommend 320 --preset top-n
+
+    Then load your own: uusql load ratings.csv --items titles.csv
+    """

@@ -1,0 +1,170 @@
+"""The commands that change the database."""
+
+import sys
+from dataclasses import asdict
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from uusql import download as movielens
+from uusql import paths
+from uusql.cli import terminal, wording
+from uusql.cli.formats import print_lines, show
+from uusql.cli.options import Connection, Output, Reading
+from uusql.errors import UsageError
+from uusql.recommender import Recommender
+from uusql.result import Result
+from uusql.settings import FIELDS
+
+Append = Annotated[bool, Option("--append", help="Add to the stored ratings. The latest counts.")]
+Replace = Annotated[bool, Option("--replace", help="Replace the stored ratings.")]
+User = Annotated[str, Argument(metavar="USER", help="The user's id.")]
+Item = Annotated[str, Argument(metavar="ITEM", help="The item's id or exact title.")]
+
+
+def _load(recommender: Recommender, ratings: Any, **options: Any) -> None:
+    summary = recommender.load(ratings, **options)
+    print_lines(wording.loaded(summary))
+    sys.stdout.flush()
+    terminal.note(*summary.notes)
+
+
+def load(
+    path: Annotated[
+        str | None,
+        Argument(
+            metavar="PATH",
+            help="CSV, xlsx, Parquet, JSON Lines, a DuckDB file, a data set's folder or zip, or - "
+            "for standard input.",
+        ),
+    ] = None,
+    *,
+    items: Annotated[
+        str | None, Option(metavar="FILE", help="Item ids with titles and any other columns.")
+    ] = None,
+    append: Append = False,
+    replace: Replace = False,
+    implicit: Annotated[
+        bool | None,
+        Option(
+            help="Keep only who touched what. Default: if there are no ratings, or all are equal."
+        ),
+    ] = None,
+    reading: Reading,
+    connection: Connection,
+) -> None:
+    """Load ratings, purchases or clicks. An ordinary file needs no options.
+
+    Example: uusql load ratings.csv --items movies.csv
+    """
+    with connection.write() as recommender:
+        modes = {"append": append, "replace": replace, "implicit": implicit}
+        _load(recommender, path, items=items, **modes, **reading.given())
+
+
+def download(
+    name: Annotated[
+        str,
+        Argument(
+            metavar="NAME",
+            help=f"{', '.join(movielens.DATA_SETS)}, or sample for a copy of the bundled one.",
+        ),
+    ],
+    *,
+    append: Append = False,
+    replace: Replace = False,
+    base_url: Annotated[
+        str | None, Option(envvar="UUSQL_BASE_URL", help="A mirror of GroupLens's folder of zips.")
+    ] = None,
+    connection: Connection,
+) -> None:
+    """Download a MovieLens data set, check it and load it.
+
+    Example: uusql download ml-100k
+    """
+    with connection.write() as recommender:
+        recommender.check_load(append=append, replace=replace)
+    bar = sys.stderr.isatty()
+    path = (
+        paths.SAMPLE if name == "sample" else movielens.download(name, base_url, progress_bar=bar)
+    )
+    terminal.note(movielens.TERMS)
+    with connection.write() as recommender:
+        _load(recommender, path, append=append, replace=replace)
+
+
+def rate(
+    user: User,
+    item: Item,
+    rating: Annotated[
+        str | None, Argument(metavar="RATING", help="Left out for implicit feedback.")
+    ] = None,
+    *,
+    connection: Connection,
+) -> None:
+    """Set one rating.
+
+    Example: uusql rate 320 260 4.5
+    """
+    try:
+        number = None if rating is None else float(rating.replace(",", "."))
+    except ValueError:
+        raise UsageError(f"the rating must be a number, not {rating!r}") from None
+    with connection.write() as recommender:
+        notes = recommender.rate(user, item, number)
+    said = "touched" if number is None else "rates"
+    print_lines(
+        [f"user {user.strip()} {said} {item.strip()}" + ("" if number is None else f": {number:g}")]
+    )
+    terminal.note(*notes)
+
+
+def unrate(user: User, item: Item, *, connection: Connection) -> None:
+    """Take one rating back. Appending an older file will not restore it.
+
+    Example: uusql unrate 320 260
+    """
+    with connection.write() as recommender:
+        recommender.unrate(user, item)
+    print_lines([f"user {user.strip()} no longer rates {item.strip()}"])
+
+
+def config(
+    action: Annotated[
+        Literal["show", "set", "reset"], Argument(metavar="[show|set|reset]", help="What to do.")
+    ] = "show",
+    words: Annotated[
+        list[str] | None,
+        Argument(metavar="[NAME VALUE]...", help="For reset, only names; without any, all."),
+    ] = None,
+    *,
+    output: Output,
+    connection: Connection,
+) -> None:
+    """Show, set or reset the stored settings, which commands and views both follow.
+
+    Example: uusql config set preset top-n
+    """
+    words = words or []
+    if (action == "set" and (not words or len(words) % 2)) or (action == "show" and words):
+        raise UsageError("use: uusql config, uusql config set NAME VALUE, or uusql config reset")
+    opened = (
+        connection.read(sample_unasked=output.is_text) if action == "show" else connection.write()
+    )
+    with opened as recommender:
+        if action == "set":
+            recommender.configure(**dict(zip(words[::2], words[1::2], strict=True)))
+        elif action == "reset":
+            recommender.reset(*words)
+        values = asdict(recommender.settings())
+    rows = [(name.replace("_", "-"), values[name], FIELDS[name].default) for name in values]
+
+    def as_text(result: Result) -> list[str]:
+        shown = [row for row in result if action == "show" or row.value != row.default]
+        return [
+            f"{row.setting} = {row.value}"
+            + (f" (default {row.default})" * (row.value != row.default))
+            for row in shown
+        ] or ["all settings are at their defaults"]
+
+    show(Result(["setting", "value", "default"], rows), output, as_text)

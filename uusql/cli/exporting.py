@@ -1,0 +1,95 @@
+"""The export command."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from uusql.cli import terminal, wording
+from uusql.cli.formats import print_lines, show
+from uusql.cli.options import AnswerOutput, Connection, ItemFilters, Model, option
+from uusql.errors import UsageError
+from uusql.exporting.export import ExportSummary
+
+
+@dataclass
+class Cluster:
+    PANEL = "Spark"
+
+    engine: Literal["duckdb", "spark"] = option("duckdb", help="What runs the SQL.")
+    master: str | None = option(None, metavar="URL", help="The Spark master. Default: local[*].")
+    source: str | None = option(
+        None, "--from", metavar="PATH", help="Parquet or CSV ratings that the cluster can see."
+    )
+    items: str | None = option(None, metavar="PATH", help="Titles to go with --from.")
+    load_option: list[str] | None = option(
+        None,
+        metavar="NAME=VALUE",
+        help="An option of load for --from, such as user=3 or missing=0.",
+    )
+
+
+def export(
+    out: Annotated[
+        str | None, Argument(metavar="OUT", help="A .parquet, .csv, .jsonl or .xlsx file.")
+    ] = None,
+    *,
+    n: Annotated[int, Option("-n", help="The length of each list.")] = 10,
+    table: Annotated[str | None, Option(help="In place of OUT: a table in the database.")] = None,
+    users: Annotated[Path | None, Option(help="Only the users in this file.")] = None,
+    similar: Annotated[
+        Literal["user", "item"] | None,
+        Option(help="In place of recommendations: every user's, or item's, nearest."),
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace an existing file or table.")] = False,
+    show_sql: Annotated[
+        bool, Option("--show-sql", help="Print SQL that gives the rows in the DuckDB shell.")
+    ] = False,
+    filters: ItemFilters,
+    model: Model,
+    connection: Connection,
+    cluster: Cluster,
+) -> None:
+    """Write every user's recommendations to a file or a table.
+
+    If it is interrupted, the same command goes on from where it stopped.
+
+    Example: uusql export lists.parquet --preset top-n
+    """
+    if similar and (users or filters != ItemFilters() or show_sql):
+        raise UsageError("--similar makes no sense with --users, --show-sql or the filters")
+    if cluster.engine == "duckdb" and cluster != Cluster():
+        raise UsageError("--master, --from, --items and --load-option need --engine spark")
+    if show_sql:
+        with connection.read() as recommender:
+            query = recommender.export_sql(n, users=users, **vars(filters), **model)
+        show(query, AnswerOutput(show_sql=True))
+        return
+    terminal.on_interrupt("stopped; the same command goes on from here")
+    if cluster.engine == "spark":
+        if table or similar or not out:
+            raise UsageError("--engine spark writes recommendations to OUT, as Parquet")
+        summary = _on_spark(out, n, force, users, filters, model, connection, cluster)
+    else:
+        where_to: dict[str, Any] = {"path": out, "n": n, "table": table, "force": force}
+        with connection.write() if table else connection.read() as recommender:
+            if similar:
+                summary = recommender.export_similar(similar, **where_to, **model)
+            else:
+                summary = recommender.export(users=users, **where_to, **vars(filters), **model)
+    print_lines([wording.exported(summary)])
+    terminal.note(*summary.notes)
+
+
+def _on_spark(
+    out: str,
+    n: int,
+    force: bool,
+    users: Path | None,
+    filters: ItemFilters,
+    model: Model,
+    connection: Connection,
+    cluster: Cluster,
+) -> ExportSummary:
+    raise NotImplementedError

@@ -1,0 +1,87 @@
+"""The commands that look inside the database."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from uusql.cli import terminal
+from uusql.cli.formats import show, table
+from uusql.cli.options import Connection, Output
+from uusql.errors import UusqlError
+from uusql.recommender import Recommender
+from uusql.result import Result
+from uusql.settings import FIELDS
+from uusql.storage.database import default_path
+
+Write = Annotated[bool, Option("--write", help="Allow changes.")]
+
+
+def info(*, output: Output, connection: Connection) -> None:
+    """Show counts, scale, density, settings and the format version."""
+    with connection.read(sample_unasked=output.is_text) as recommender:
+        facts = recommender.info()
+    settings = facts.pop("settings")
+
+    def as_text(_: Result) -> Iterator[str]:
+        yield from (f"{name}: {facts[name]:,}" for name in ("ratings", "users", "items"))
+        if facts["feedback"] == "implicit":
+            yield "feedback: implicit"
+        elif facts["ratings"]:
+            yield f"scale: {facts['lowest']:g} to {facts['highest']:g}"
+        yield f"density: {facts['density']:.2%}"
+        changed = [f"{k} = {v}" for k, v in settings.items() if v != FIELDS[k].default]
+        yield f"settings: {', '.join(changed).replace('_', '-') or 'the defaults'}"
+        yield f"format: {facts['format']}"
+
+    row = facts | settings
+    show(Result(list(row), [tuple(row.values())]), output, as_text)
+
+
+def sql(
+    query: Annotated[
+        str, Argument(metavar="QUERY", help="SQL, or - to read it from standard input.")
+    ],
+    *,
+    write: Write = False,
+    output: Output,
+    connection: Connection,
+) -> None:
+    """Run one query on the tables, views and macros.
+
+    Example: uusql sql "FROM recommend(320, n := 3)"
+    """
+    opened = connection.write() if write else connection.read(sample_unasked=output.is_text)
+    with opened as recommender:
+        recommender.refresh_views()
+        try:
+            result = recommender.sql(sys.stdin.read() if query == "-" else query)
+        except UusqlError as error:
+            if "read-only mode" in str(error):
+                raise UusqlError("this query would change the database; add --write") from error
+            raise
+    show(result, output, partial(table, decimals=None))
+
+
+def shell(*, write: Write = False, connection: Connection) -> None:
+    """Open DuckDB's own shell on the database."""
+    with tempfile.TemporaryDirectory() as folder:
+        if not write and connection.wants_sample(unasked=True):
+            path = Path(folder, "sample.duckdb")
+            Recommender.sample(path, **connection.limits).close()
+        else:
+            path = connection.db or default_path()
+            with connection.write() if write else connection.read() as recommender:
+                recommender.refresh_views()
+        command = [sys.executable, "-m", "duckdb_cli", *([] if write else ["-readonly"])]
+        for name, value in connection.limits.items():  # both were checked on opening
+            command += ["-cmd", f"SET {name} = '{value}'"] if value else []
+        if sys.stdin.isatty():
+            terminal.note("try: FROM recommend(USER_ID);  SHOW TABLES;  .quit")
+        terminal.handed_over.set()
+        raise Exit(subprocess.run([*command, str(path.absolute())], check=False).returncode)

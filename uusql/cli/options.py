@@ -1,0 +1,193 @@
+"""Groups of options that several commands share.
+
+A command takes a group as one parameter. `expanded` spells it out as options for Typer.
+"""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, Literal, NewType
+
+import typer
+
+from uusql import settings
+from uusql.cli import terminal
+from uusql.recommender import Recommender
+from uusql.storage.database import default_path
+
+Model = NewType("Model", dict[str, Any])
+"""The model's settings, as far as they were given."""
+
+
+def option(default: Any, *names: str, **details: Any) -> Any:
+    return field(default=default, metadata={"names": names, "details": details})
+
+
+@dataclass
+class Connection:
+    PANEL = "Database"
+
+    db: Path | None = option(None, envvar="UUSQL_DB", help="The file. Default: ./uusql.duckdb.")
+    sample: bool = option(False, "--sample", help="Use the bundled MovieLens sample.")
+    threads: int | None = option(None, help="Most threads. Default: one a core.")
+    memory_limit: str | None = option(None, help="Such as 2GB. Default: 80% of the machine's.")
+
+    @property
+    def limits(self) -> dict[str, Any]:
+        return {"threads": self.threads, "memory_limit": self.memory_limit}
+
+    def wants_sample(self, *, unasked: bool) -> bool:
+        """`unasked` lets a command that only prints text fall back on the sample."""
+        if self.sample and self.db and self.db != default_path():
+            raise typer.BadParameter("--sample and --db make no sense together")
+        if unasked and not (self.sample or self.db or default_path().exists()):
+            terminal.note("no uusql.duckdb here, so this is the bundled MovieLens sample")
+            return True
+        return self.sample
+
+    def read(self, *, sample_unasked: bool = False) -> Recommender:
+        if self.wants_sample(unasked=sample_unasked):
+            recommender = Recommender.sample(**self.limits)
+        else:
+            recommender = Recommender(self.db, **self.limits)
+            recommender.refresh_views()
+        recommender.progress = terminal.progress
+        return recommender
+
+    def write(self) -> Recommender:
+        if self.sample:
+            raise typer.BadParameter(
+                "the sample cannot be changed; make a copy with: uusql download sample"
+            )
+        recommender = Recommender(self.db, write=True, **self.limits)
+        recommender.progress = terminal.progress
+        return recommender
+
+
+@dataclass
+class Output:
+    PANEL = "Output"
+
+    format: Literal["text", "csv", "json"] = option("text", help="How to print the result.")
+
+    @property
+    def is_text(self) -> bool:
+        return self.format == "text"
+
+
+@dataclass
+class AnswerOutput(Output):
+    show_sql: bool = option(
+        False, "--show-sql", help="Print SQL that gives the answer in the DuckDB shell."
+    )
+
+
+@dataclass
+class ItemFilters:
+    PANEL = "Filters"
+
+    where: str | None = option(
+        None, help='SQL on the items\' columns, such as "year > 1990". Trusted input only.'
+    )
+    min_ratings: int = option(0, help="Only items with at least this many ratings.")
+    allow: Path | None = option(None, help="Only the items in this file, by id or title.")
+    exclude: Path | None = option(None, help="None of the items in this file.")
+
+
+@dataclass
+class Reading:
+    PANEL = "Reading the file"
+
+    user: str | None = option(None, metavar="COLUMN", help="The user column's name or number.")
+    item: str | None = option(None, metavar="COLUMN", help="The item column.")
+    rating: str | None = option(None, metavar="COLUMN", help="The rating column, or none.")
+    time: str | None = option(None, metavar="COLUMN", help="The time column, or none.")
+    scale: tuple[float, float] | None = option(
+        None, metavar="LOW HIGH", help="The rating scale. Default: the lowest and highest rating."
+    )
+    missing: list[str] | None = option(
+        None, metavar="VALUE", help="A value that means no rating. May be repeated."
+    )
+    wide: Literal["users", "items"] | None = option(
+        None, help="The file is a sheet of users by items, and its rows are these."
+    )
+    table: str | None = option(None, help="The table of a DuckDB file, or the sheet of a workbook.")
+    encoding: str | None = option(None, help="Default: UTF-8, UTF-16 or Windows-1252, as found.")
+    decimal: str | None = option(None, metavar="MARK", help="The decimal mark: . or ,")
+    date_order: Literal["dmy", "mdy"] | None = option(None, help="How to read 03/04/2020.")
+    skip_bad_rows: bool = option(False, "--skip-bad-rows", help="Skip and count bad rows.")
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+
+def expanded(command: Callable[..., None]) -> Callable[..., None]:
+    parameters, groups = [], {}
+    for parameter in inspect.signature(command).parameters.values():
+        kind = parameter.annotation
+        if kind is Model or is_dataclass(kind):
+            members = _model_options() if kind is Model else _group_options(kind)
+            groups[parameter.name] = (dict if kind is Model else kind, [m.name for m in members])
+            parameters += members
+        else:
+            parameters.append(parameter.replace(kind=parameter.KEYWORD_ONLY))
+
+    @wraps(command)
+    def gathered(**values: Any) -> None:
+        made = {
+            name: make(**{member: values.pop(member) for member in members})
+            for name, (make, members) in groups.items()
+        }
+        command(**values, **made)
+
+    gathered.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return gathered
+
+
+def _parameter(
+    name: str, kind: Any, default: Any, *names: str, **details: Any
+) -> inspect.Parameter:
+    annotation = Annotated[kind, typer.Option(*names, **details)]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )
+
+
+def _group_options(group: Any) -> list[inspect.Parameter]:
+    return [
+        _parameter(
+            each.name,
+            each.type,
+            each.default,
+            *each.metadata["names"],
+            **each.metadata["details"],
+            rich_help_panel=group.PANEL,
+        )
+        for each in fields(group)
+    ]
+
+
+def _model_options() -> list[inspect.Parameter]:
+    """Values stay text here: the settings check them, and `tune` takes lists of them."""
+    presets = "accurate: the lowest rating error. top-n: the best lists."
+    options = [
+        _parameter(
+            "preset", str | None, None, metavar="NAME", help=presets, rich_help_panel="Model"
+        )
+    ]
+    for name, each in settings.FIELDS.items():
+        flag, choices = settings.flag(name), each.metadata["choices"]
+        panel = "Model, finer points" if name in settings.PRESET_PARTS else "Model"
+        details = {"help": each.metadata["help"], "rich_help_panel": panel}
+        if each.type is bool:
+            options.append(_parameter(name, bool | None, None, **details))
+        else:
+            usual = f"{each.default} (default), " + ", ".join(choices[1:]) if choices else ""
+            details["help"] += f" One of {usual}." if choices else f" Default: {each.default:g}."
+            flags = ("-k", flag) if name == "neighbors" else (flag,)
+            metavar = "NAME" if choices else "N"
+            options.append(_parameter(name, str | None, None, *flags, metavar=metavar, **details))
+    return options

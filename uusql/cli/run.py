@@ -1,0 +1,73 @@
+"""Runs a command, and turns whatever ends it into a message and an exit code."""
+
+import io
+import os
+import re
+import shutil
+import sys
+import tempfile
+import threading
+import traceback
+from typing import NoReturn
+
+import typer
+
+from uusql.cli import terminal
+from uusql.cli.app import make_app
+from uusql.errors import UsageError, UusqlError
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def run(arguments: list[str]) -> int:
+    # A space keeps a negative id or rating from being taken for an option. Ids are trimmed.
+    arguments = [f" {word}" if re.fullmatch(r"-[\d.]+", word) else word for word in arguments]
+    try:
+        try:
+            app = make_app(arguments[0] if arguments else "")
+            code = app(arguments or ["--help"], prog_name="uusql", standalone_mode=False)
+            sys.stdout.flush()
+        finally:
+            terminal.end_progress()
+    except BrokenPipeError:
+        return _PIPE_CLOSED
+    except typer.TyperException as error:
+        message = " ".join(error.format_message().split())  # type: ignore[attr-defined]
+        terminal.note(f"error: {message} (see --help)")
+        return 2
+    except (UusqlError, OSError, UnicodeError) as error:
+        terminal.note(f"error: {error}")
+        return 2 if isinstance(error, UsageError) else 1
+    return code or 0
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # One folder for all temporary files, so that Ctrl-C leaves none behind.
+    tempfile.tempdir = folder = tempfile.mkdtemp(prefix="uusql-")
+    codes = []
+
+    def work() -> None:
+        try:
+            codes.append(run(sys.argv[1:]))
+        except SystemExit as leaving:  # how Typer ends on a closed pipe
+            codes.append(_PIPE_CLOSED if leaving.code else 0)
+        except BaseException:
+            traceback.print_exc()
+            codes.append(1)
+
+    # A query holds its thread until it ends, so the main thread only waits for Ctrl-C.
+    # Every write is all or nothing, which makes it safe to leave at any moment.
+    worker = threading.Thread(target=work, daemon=True)
+    worker.start()
+    while worker.is_alive():
+        try:
+            worker.join(0.2)
+        except KeyboardInterrupt:
+            if not terminal.handed_over.is_set():
+                terminal.interrupted()
+                break
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(codes[0] if codes else _INTERRUPTED)

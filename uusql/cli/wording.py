@@ -1,0 +1,110 @@
+"""Results as lines for people to read."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from uusql.cli.formats import table
+from uusql.errors import counted
+from uusql.exporting.export import ExportSummary
+from uusql.loading import LoadSummary
+from uusql.result import Result
+
+
+def named(item: object, title: str | None) -> str:
+    return f"{item} ({title})" if title else f"{item}"
+
+
+def _who(user: object) -> str:
+    return "these ratings" if user is None else f"user {user}"
+
+
+def _source(row: Any) -> str:
+    return " (bias fallback)" if getattr(row, "source", None) == "bias" else ""
+
+
+def predictions(result: Result) -> Iterator[str]:
+    rows = zip(result, result.reasons, strict=True)
+    for user, group in groupby(rows, key=lambda pair: pair[0].user_id):
+        yield f"predictions for {_who(user)}:"
+        for row, reason in group:
+            if row.score is None:
+                answer = f"no score: {reason}"
+            elif row.prediction is None:
+                answer = f"score {row.score:.3f} (not a rating)"
+            else:
+                answer = f"{row.prediction:.3f}{_source(row)}"
+            yield f"  {named(row.item_id, row.title)}: {answer}"
+
+
+def recommendations(result: Result) -> Iterator[str]:
+    for user, rows in groupby(result, key=lambda row: row.user_id):
+        yield f"recommendations for {_who(user)}:"
+        for row in rows:
+            yield f"  {named(row.item_id, row.title)}: {row.score:.3f}{_source(row)}"
+
+
+def similar(result: Result, heading: str) -> Iterator[str]:
+    if result.rows:
+        yield heading
+    for row in result:
+        yield f"  {named(row.neighbor_id, getattr(row, 'title', None))}: {row.similarity:.3f}"
+
+
+def found(result: Result) -> Iterator[str]:
+    for row in result:
+        yield f"{named(row.item_id, row.title)}: {counted(row.rating_count, 'rating')}"
+
+
+def explanation(result: Result, start: str) -> Iterator[str]:
+    """`start` says what the starting point is, where it is not the biases."""
+    first = result[0]
+    yield f"{named(first.item_id, first.title)} for {_who(first.user_id)}:"
+    if first.score is not None:
+        if hasattr(first, "global_mean") and (start == "bias" or _source(first)):
+            start = (
+                f"global mean {first.global_mean:.3f}, user bias {first.user_bias:+.3f}, "
+                f"item bias {first.item_bias:+.3f}"
+            )
+        yield f"  start: {first.start:.3f} ({start})"
+    for kind, group in groupby((row for row in result if row.kind), key=lambda row: row.kind):
+        columns = [f"similar {kind}", "similarity", "shared", "rating", "contribution"]
+        rows = [
+            (
+                named(r.neighbor_id, r.neighbor_title),
+                r.similarity,
+                r.shared,
+                r.rating,
+                r.contribution,
+            )
+            for r in group
+        ]
+        yield from (f"  {line}" for line in table(Result(columns, rows), decimals=3))
+    if first.score is None:
+        yield f"  no score: {first.reason}"
+        return
+    moved = sum(row.contribution for row in result)
+    sum_up = f" = {first.start:.3f} {'-' if moved < 0 else '+'} {abs(moved):.3f}" if moved else ""
+    yield f"  score: {first.score:.3f}{sum_up}{_source(first)}"
+    if first.prediction not in (None, first.score):
+        yield f"  prediction: {first.prediction:.3f} (the end of the rating scale)"
+
+
+def loaded(summary: LoadSummary) -> Iterator[str]:
+    if summary.columns:
+        columns = ", ".join(f"{role} = {name}" for role, name in summary.columns.items())
+        yield f"read {counted(summary.rows, 'row')}: {columns}"
+        yield (
+            f"{summary.superseded:,} superseded, {summary.empty:,} empty, {summary.skipped:,} skipped"
+        )
+    scale = ", on a scale of {:g} to {:g}".format(*summary.scale) if summary.scale else ""
+    yield (
+        f"the database holds {counted(summary.ratings, 'pair' if summary.implicit else 'rating')}, "
+        f"{counted(summary.users, 'user')} and {counted(summary.items, 'item')}{scale}"
+    )
+    if summary.implicit:
+        yield "this is implicit feedback (no ratings, or all equal): each pair counts once"
+
+
+def exported(summary: ExportSummary) -> str:
+    return f"wrote {counted(summary.rows, 'row')} in {counted(summary.lists, 'list')} to {summary.target}"

@@ -1,0 +1,1 @@
+"""Measures settings on held-out ratings, and searches for better ones."""

@@ -1,0 +1,69 @@
+"""CSV and its relatives, as a table."""
+
+from functools import partial
+from itertools import islice
+
+from uusql.errors import InputError, counted
+from uusql.reading.files import File
+from uusql.reading.layout import LINE_LIMIT, SAMPLE_LINES, Expected, Layout, records, sniff
+from uusql.reading.table import Table
+from uusql.reading.text import Survey
+from uusql.storage.session import Session
+from uusql.templating.quoting import Sql, exact_path
+from uusql.templating.render import render
+
+_CAUSES = {
+    "TOO MANY COLUMNS": "has more than the {width} fields of the rows around it",
+    "MISSING COLUMNS": "has fewer than the {width} fields of the rows around it",
+    "UNQUOTED VALUE": "has a quote that is not closed, or text after the closing quote",
+    "LINE SIZE OVER MAXIMUM": f"is longer than the limit of {LINE_LIMIT // 2**20} MiB",
+}
+
+
+def delimited_table(
+    session: Session, file: File, survey: Survey, expected: Expected, skip_bad_rows: bool
+) -> Table:
+    with file.path.open(encoding="utf-8") as stream:
+        head = "".join(islice(stream, SAMPLE_LINES))
+    layout = sniff(head, file.label, expected, "\\" if survey.escapes_by_backslash else '"')
+    quotes = survey.quotes if layout.quote else 0
+    scan = render(
+        "load/csv",
+        **vars(layout),
+        path=exact_path(file.path),
+        # Padding short rows would hide a quote that is never closed, and with it the file's rest.
+        pad_rows=quotes % 2 == 0,
+        parallel=quotes == 0,
+        line_limit=2 * LINE_LIMIT,
+        rejects_limit=0 if skip_bad_rows else 1000,
+    )
+    titles = [f"skipped {counted(layout.title_lines, 'line')} above the table in {file.label}"]
+    return Table(
+        file.label,
+        Sql(f"(\n{scan}\n)"),
+        layout.header,
+        ["VARCHAR"] * layout.width,
+        layout.sample,
+        place=partial(_line, file, layout),
+        rejected=partial(_rejected, session, file.label, layout.width, skip_bad_rows),
+        padded=survey.has_spaces or (survey.has_tabs and layout.delimiter != "\t"),
+        delimiter=layout.delimiter,
+        notes=titles if layout.title_lines else [],
+    )
+
+
+def _line(file: File, layout: Layout, row: int) -> str:
+    """DuckDB counts rows, and passes over empty lines. Only an error needs the line."""
+    with file.path.open(encoding="utf-8", newline="") as stream:
+        found = records(islice(stream, layout.skip, None), layout.delimiter, layout.escape)
+        lines = (line for line, record in found if record or layout.width == 1)
+        return f"line {layout.skip + next(islice(lines, row - 1, None), row)}"
+
+
+def _rejected(session: Session, label: str, width: int, skip_bad_rows: bool) -> int:
+    count, line, cause, text, runs_on = session.rows(render("load/rejects"))[0]
+    if count and (runs_on or not skip_bad_rows):
+        problem = _CAUSES.get(cause, "cannot be split into fields").format(width=width)
+        remedy = "" if runs_on else ", or skip such rows with --skip-bad-rows"
+        raise InputError(f"{label}, line {line}: {text!r} {problem}; mend it{remedy}")
+    return int(count)

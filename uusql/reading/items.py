@@ -1,0 +1,92 @@
+"""Reads an items file: an id, a title, and whatever else it has."""
+
+from dataclasses import dataclass
+
+from uusql.errors import InputError, counted
+from uusql.reading import names
+from uusql.reading.options import ReadOptions
+from uusql.reading.sources import Reader, Source
+from uusql.reading.table import Table
+from uusql.templating.quoting import Sql, identifier
+from uusql.templating.render import render
+
+COLUMN_LIMIT = 1_000
+_TEXT = 2
+# MovieLens's item files have no header.
+_MOVIELENS = {
+    ("::", 3): "item_id title genres",
+    ("|", 24): """item_id title release_date video_release_date imdb_url unknown action adventure
+        animation children comedy crime documentary drama fantasy film_noir horror musical mystery
+        romance sci_fi thriller war western""",
+}
+
+
+@dataclass(frozen=True)
+class Items:
+    query: Sql
+    text_items: bool
+    notes: list[str]
+
+
+def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
+    """Only the options that are about the file, not about its columns, apply."""
+    options = ReadOptions(encoding=options.encoding, skip_bad_rows=options.skip_bad_rows)
+    table, session = reader.table(source, options), reader.session
+    known = _MOVIELENS.get((table.delimiter, len(table.types)))
+    table.header = table.header or (known.split() if known else None)
+    indexes = table.used_columns()
+    if len(indexes) > COLUMN_LIMIT:
+        raise InputError(
+            f"{table.label} has more than {COLUMN_LIMIT:,} columns, the limit for items"
+        )
+    if not table.sample:
+        raise InputError(f"{table.label} holds no items")
+    id_index, title = _id_and_title(table, indexes)
+    texts = [i for i in indexes if table.types[i] == "VARCHAR" or i in (id_index, title)]
+    rows = session.temporary(
+        "item_texts", render("load/item_texts", source=table.relation, indexes=indexes, texts=texts)
+    )
+    skipped = table.rejected()
+    empty, first, distinct = session.rows(
+        f"SELECT count(*) FILTER (c{id_index} IS NULL), min(position) FILTER (c{id_index} IS NULL), "
+        f"count(DISTINCT c{id_index}) FROM item_texts"
+    )[0]
+    if empty and not options.skip_bad_rows:
+        raise InputError(
+            f"{table.label}, {table.place(first)}: the item id is empty. "
+            f"--skip-bad-rows skips such rows ({empty:,})"
+        )
+
+    typed = [index for index in texts if index != title]
+    forms = dict(zip(typed, session.rows(render("load/item_forms", indexes=typed))[0], strict=True))
+    id_form = forms[id_index] if forms[id_index] >= 0 else _TEXT
+    columns = {"item_id": (id_index, id_form), "title": (title, _TEXT)}
+    for index in indexes:
+        if index not in (id_index, title) and (table.header is None or table.header[index]):
+            name = table.name(index).removesuffix(":token").removesuffix(":token_seq")
+            while name.lower() in map(str.lower, columns):
+                name += "_"
+            columns[name] = (index, forms.get(index, _TEXT))
+
+    notes = list(table.notes)
+    if skipped + empty:
+        notes.append(f"skipped {counted(skipped + empty, 'bad row')} of {table.label}")
+    if rows - empty > distinct:
+        repeats = counted(rows - empty - distinct, "repeated id")
+        notes.append(f"{table.label} has {repeats}; the last row of each counts")
+    listed = [(identifier(name), index, form) for name, (index, form) in columns.items()]
+    query = render("load/items", columns=listed, id=id_index, id_form=id_form)
+    return Items(query, id_form == _TEXT, notes)
+
+
+def _id_and_title(table: Table, indexes: list[int]) -> tuple[int, int | None]:
+    named = [index for index in indexes if table.header is None or table.header[index]]
+    plain = {index: names.plain(table.name(index)) for index in named}
+    titles = [i for title in (*names.TITLES, "description") for i in named if plain[i] == title]
+    others = [index for index in named if index not in titles]
+    ranks = {i: rank for i in others if (rank := names.rank(table.name(i), "item"))}
+    ids = [*sorted(ranks, key=ranks.__getitem__), *(i for i in named if plain[i] == "id"), *named]
+    if not titles:
+        words = [i for i in named if i != ids[0] and not all(map(names.is_number, table.values(i)))]
+        titles = words[:1]
+    return ids[0], titles[0] if titles else None

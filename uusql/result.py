@@ -1,0 +1,65 @@
+"""What a question to the recommender returns."""
+
+from collections import namedtuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, overload
+
+
+@lru_cache(maxsize=256)
+def _row_type(columns: tuple[str, ...]) -> Any:
+    return namedtuple("Row", columns, rename=True)
+
+
+@dataclass
+class Result(Sequence[Any]):
+    """A small table: a sequence of named tuples that converts to pandas, Polars and Arrow."""
+
+    columns: list[str]
+    rows: list[tuple[Any, ...]]
+    notes: list[str] = field(default_factory=list)
+    """What the command line prints to standard error, such as ids that were not found."""
+    reasons: list[str | None] = field(default_factory=list)
+    """For predictions: why each row has no score, or None where it has one."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self._row._make, self.rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Any: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Any]: ...
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return list(map(self._row._make, self.rows[index]))
+        return self._row._make(self.rows[index])
+
+    @property
+    def _row(self) -> Any:
+        return _row_type(tuple(self.columns))
+
+    def column(self, name: str) -> list[Any]:
+        index = self.columns.index(name)
+        return [row[index] for row in self.rows]
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+    def to_pandas(self) -> Any:
+        import pandas
+
+        return pandas.DataFrame(self.rows, columns=self.columns)
+
+    def to_polars(self) -> Any:
+        import polars
+
+        return polars.DataFrame(self.rows, self.columns, orient="row", infer_schema_length=None)
+
+    def to_arrow(self) -> Any:
+        import pyarrow
+
+        return pyarrow.table({name: self.column(name) for name in self.columns})

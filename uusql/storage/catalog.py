@@ -1,0 +1,83 @@
+"""The views and macros that make the file a recommender in the stock DuckDB shell."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from uusql.storage.meta import Meta
+from uusql.storage.session import Session
+from uusql.templating import questions
+from uusql.templating.graph import Graph
+from uusql.templating.model import model
+from uusql.templating.quoting import Sql, literal
+from uusql.templating.render import description, render
+
+TABLES = ("ratings", "items", "uusql_meta")
+# Steps of the model that are views under their own names, each after those that it reads.
+_STEPS = (
+    "user_means",
+    "item_popularity",
+    "item_biases",
+    "user_biases",
+    "centered_ratings",
+    "user_similarities",
+)
+_OUTPUTS = ("item_similarities", "neighbors", "predictions", "recommendations")
+VIEWS = ("current_ratings", *_STEPS, *_OUTPUTS, "blended_recommendations")
+MACROS = ("predict", "recommend", "explain_score")
+# A comment that starts like this tells uusql's views and macros from the user's.
+_MARK = "uusql: "
+
+
+def users_names(session: Session) -> set[str]:
+    """The names that uusql wants, but that the user's own tables, views or macros have."""
+    sql = render("load/users_names", relations=TABLES + VIEWS, macros=MACROS, mark=_MARK)
+    return {name for (name,) in session.rows(sql)}
+
+
+def install(session: Session, meta: Meta) -> None:
+    """Write the views and macros for the stored settings, leaving the user's objects alone."""
+    taken = users_names(session)
+    statements = []
+    for kind, name, definition, comment in _definitions(meta, taken):
+        if name not in taken:
+            statements += [
+                f"CREATE OR REPLACE {kind.split()[0]} {name}{definition}",
+                f"COMMENT ON {kind} {name} IS {literal(_MARK + comment)}",
+            ]
+    session.rows(";\n".join(statements))
+
+
+def _definitions(meta: Meta, taken: set[str]) -> Iterator[tuple[str, str, str, str]]:
+    def view(name: str, query: Sql, comment: str) -> tuple[str, str, str, str]:
+        return "VIEW", name, f" AS {query}\n", comment
+
+    settings = meta.settings()
+    graph = model(settings, meta.facts)
+    events = "views/current_ratings"
+    yield view("current_ratings", render(events), description(events))
+
+    made: list[str] = []
+    for name in _STEPS:
+        query = graph.reading(*made).query(name, inline=True)
+        yield view(name, query, description(f"model/{name}"))
+        made += [] if name in taken else [name]
+    for name in _OUTPUTS:
+        query = graph.reading(*made).query(f"views/{name}", inline=True)
+        yield view(name, query, description(f"views/{name}"))
+    blended = model(replace(settings, blend=True), meta.facts).reading(*made)
+    query = blended.query("views/recommendations", inline=True)
+    yield view("blended_recommendations", query, description("model/blend"))
+
+    for name, parameters, query, template in _macros(graph):
+        yield "MACRO TABLE", name, f"({parameters}) AS TABLE {query}\n", description(template)
+
+
+def _macros(graph: Graph) -> Iterator[tuple[str, str, Sql, str]]:
+    # A parameter would shadow a column of the same name, hence the prefix.
+    user = [Sql("for_user")]
+    predict = questions.predict(graph, user, Sql("for_items"))
+    yield "predict", "for_user, for_items", predict, "queries/predict"
+    recommend = questions.recommend(graph, user, Sql("n"))
+    yield "recommend", "for_user, n := 10", recommend, "queries/recommend"
+    explain = questions.explain(graph, user, Sql("for_item"))
+    yield "explain_score", "for_user, for_item", explain, "queries/explain"

@@ -1,0 +1,1 @@
+"""Turns the templates in sql/ into queries."""

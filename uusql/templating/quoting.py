@@ -1,0 +1,57 @@
+"""The one place where values become SQL. Templates pass every value through `literal`."""
+
+import math
+from collections.abc import Iterable
+from os import PathLike
+
+
+class Sql(str):
+    """Text that already is SQL. Any other text in a template is quoted."""
+
+    def __html__(self) -> str:
+        # Jinja's mark of text that needs no escaping.
+        return self
+
+
+def literal(value: object, dialect: str = "duckdb") -> Sql:
+    if hasattr(value, "__html__"):
+        return Sql(value)
+    if value is None:
+        return Sql("NULL")
+    if isinstance(value, bool):
+        return Sql(str(value).upper())
+    if isinstance(value, int):
+        return Sql(value)
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            return Sql(f"CAST('{value}' AS DOUBLE)")
+        # Without an exponent both engines would read a decimal.
+        return Sql(repr(value) if "e" in repr(value) else f"{value!r}e0")
+    if isinstance(value, str | PathLike):
+        return _text(str(value), dialect)
+    if isinstance(value, Iterable):
+        members = ", ".join(literal(member, dialect) for member in value)
+        return Sql(f"array({members})" if dialect == "spark" else f"[{members}]")
+    raise TypeError(f"{value!r} has no SQL literal")
+
+
+def _text(text: str, dialect: str) -> Sql:
+    if dialect == "spark":
+        return Sql("'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'")
+    quoted = "'" + text.replace("'", "''") + "'"
+    if quoted.isprintable():
+        return Sql(quoted)
+    # Spelled out, a control character can neither end the query nor reach a terminal.
+    spelled = (
+        f"' || chr({ord(c)}) || '" if c < " " or "\x7f" <= c <= "\x9f" else c for c in quoted
+    )
+    return Sql(f"({''.join(spelled)})")
+
+
+def identifier(name: str) -> Sql:
+    return Sql('"' + name.replace('"', '""') + '"')
+
+
+def exact_path(path: PathLike[str]) -> str:
+    """A path that DuckDB's readers will not take for a pattern."""
+    return "".join(f"[{c}]" if c in "[*?" else c for c in str(path))
