@@ -106,8 +106,9 @@ class Load:
 
         if self.implicit is False and "rating" not in events.chosen:
             raise UsageError(f"--no-implicit needs a rating column in {events.table.label}")
-        varies = events.profile.lowest != events.profile.highest
-        meta = Meta(facts, has_ratings=varies if self.implicit is None else not self.implicit)
+        meta = Meta(
+            facts, has_ratings=events.varies if self.implicit is None else not self.implicit
+        )
         return replace(meta, stored_settings=self._kept_settings(old, meta))
 
     def _kept_settings(self, old: Meta | None, new: Meta) -> dict[str, object]:

@@ -259,6 +259,36 @@ class Recommender:
             export = Export(request, target, checked_n(n), self.progress)
             return export.recommendations(users, filters)
 
+    def export_on_spark(
+        self,
+        spark: Any,
+        path: str,
+        n: int = 10,
+        *,
+        users: IdList | None = None,
+        force: bool = False,
+        where: str | None = None,
+        min_ratings: int = 0,
+        allow: IdList | None = None,
+        exclude: IdList | None = None,
+        **settings: Any,
+    ) -> ExportSummary:
+        """`export`, run by a SparkSession, to a folder of Parquet files."""
+        from uusql.spark.exports import export_database
+
+        with self._request(settings) as request:
+            filters = request.filters(where, min_ratings, allow, exclude)
+            return export_database(
+                spark,
+                request,
+                path,
+                n,
+                users=users,
+                filters=filters,
+                force=force,
+                progress=self.progress,
+            )
+
     def export_sql(
         self,
         n: int = 10,

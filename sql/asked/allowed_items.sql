@@ -17,8 +17,8 @@ WHERE
     )
     {% endif %}
     {% if allow is not none %}
-    AND CAST(popularity.item_id AS STRING) IN (SELECT unnest(CAST({{ allow }} AS STRING[])))
+    AND CAST(popularity.item_id AS STRING) IN {{ members(allow or ['']) }}
     {% endif %}
     {% if exclude %}
-    AND CAST(popularity.item_id AS STRING) NOT IN (SELECT unnest({{ exclude }}))
+    AND CAST(popularity.item_id AS STRING) NOT IN {{ members(exclude) }}
     {% endif %}

@@ -1,4 +1,4 @@
-{# What DuckDB and Spark spell differently. Only the reading of files needs it. #}
+{# What DuckDB and Spark spell differently. The formulas need none of it. #}
 
 {% macro matches(text, pattern) -%}
 regexp_matches({{ text | safe }}, {{ pattern }})
@@ -31,4 +31,8 @@ epoch_us(try_strptime({{ text | safe }}, [
     {{ date }}, {{ date ~ ' %H:%M' }}, {{ date ~ ' %H:%M:%S' }},
     {% endfor %}
 ]))
+{%- endmacro %}
+
+{% macro members(list) -%}
+(SELECT unnest({{ list }}))
 {%- endmacro %}

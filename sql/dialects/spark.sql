@@ -1,4 +1,4 @@
-{# What DuckDB and Spark spell differently. Only the reading of files needs it. #}
+{# What DuckDB and Spark spell differently. The formulas need none of it. #}
 
 {% macro matches(text, pattern) -%}
 regexp_like({{ text | safe }}, {{ pattern }})
@@ -35,4 +35,8 @@ unix_micros(coalesce(
     try_to_timestamp({{ text | safe }}, {{ date ~ '[ H:mm[:ss]]' }}){{ ',' | safe if not loop.last else '' | safe }}
     {% endfor %}
 ))
+{%- endmacro %}
+
+{% macro members(list) -%}
+(SELECT explode({{ list }}))
 {%- endmacro %}

@@ -1,6 +1,6 @@
 """The export command."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,6 +11,8 @@ from uusql.cli.formats import print_lines, show
 from uusql.cli.options import AnswerOutput, Connection, ItemFilters, Model, option
 from uusql.errors import UsageError
 from uusql.exporting.export import ExportSummary
+from uusql.reading.options import ReadOptions
+from uusql.storage.engine import size_in_bytes
 
 
 @dataclass
@@ -70,7 +72,8 @@ def export(
     if cluster.engine == "spark":
         if table or similar or not out:
             raise UsageError("--engine spark writes recommendations to OUT, as Parquet")
-        summary = _on_spark(out, n, force, users, filters, model, connection, cluster)
+        options = {"n": n, "force": force, "users": users, **vars(filters), **model}
+        summary = _on_spark(cluster, connection, out, options)
     else:
         where_to: dict[str, Any] = {"path": out, "n": n, "table": table, "force": force}
         with connection.write() if table else connection.read() as recommender:
@@ -83,13 +86,42 @@ def export(
 
 
 def _on_spark(
-    out: str,
-    n: int,
-    force: bool,
-    users: Path | None,
-    filters: ItemFilters,
-    model: Model,
-    connection: Connection,
-    cluster: Cluster,
+    cluster: Cluster, connection: Connection, out: str, options: dict[str, Any]
 ) -> ExportSummary:
-    raise NotImplementedError
+    from uusql.spark import export as spark_export
+    from uusql.spark.session import spark_session
+
+    memory = size_in_bytes(connection.memory_limit) if connection.memory_limit else None
+    if cluster.source is None:
+        if cluster.items or cluster.load_option:
+            raise UsageError("--items and --load-option need --from")
+        with connection.read() as recommender, spark_session(cluster.master, memory) as spark:
+            return recommender.export_on_spark(spark, out, **options)
+    reading = _reading(cluster.load_option or [])
+    with spark_session(cluster.master, memory) as spark:
+        return spark_export(
+            spark,
+            cluster.source,
+            out,
+            items=cluster.items,
+            reading=reading,
+            progress=terminal.progress,
+            **options,
+        )
+
+
+def _reading(assignments: list[str]) -> dict[str, Any]:
+    known = [each.name for each in fields(ReadOptions)]
+    reading: dict[str, Any] = {}
+    for assignment in assignments:
+        name, _, value = assignment.partition("=")
+        name = name.replace("-", "_")
+        if name not in known:
+            raise UsageError(f"--load-option {assignment}: the names are {', '.join(known)}")
+        if name == "missing":
+            reading[name] = [*reading.get(name, []), value]
+        elif name == "skip_bad_rows":
+            reading[name] = value.lower() != "false"
+        else:
+            reading[name] = value.split(",") if name == "scale" else value
+    return reading

@@ -32,7 +32,16 @@ class ExportSummary:
     target: str
     rows: int
     lists: int
+    asked: int
+    """How many users, or items, a list was sought for."""
     notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.lists < self.asked:
+            self.notes.append(
+                f"{self.asked - self.lists:,} of {self.asked:,} lists are empty: no item has "
+                "enough neighbors, or passes the filters"
+            )
 
 
 @dataclass
@@ -105,11 +114,7 @@ class Export:
             is_text = session.rows(f"DESCRIBE SELECT {key} FROM {table}")[0][1] == "VARCHAR"
             ordered = render("queries/exported", rows=table, key=key, is_text=is_text)
             notes = request.notes + self.target.write(session, ordered)
-        if lists < total:
-            notes.append(
-                f"no list for {counted(total - lists, kind)}: nothing has enough neighbors, or passes the filters"
-            )
-        return ExportSummary(self.target.label, rows, lists, notes)
+        return ExportSummary(self.target.label, rows, lists, total, notes)
 
     @contextmanager
     def _kept_rows(self, fingerprint: str, shape: Sql) -> Iterator[Sql]:

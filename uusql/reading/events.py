@@ -84,6 +84,11 @@ class Events:
         return self.profile.item_form == _TEXT
 
     @property
+    def varies(self) -> bool:
+        """False for implicit feedback: no ratings, or all equal."""
+        return self.profile.lowest != self.profile.highest
+
+    @property
     def count(self) -> int:
         return self.profile.row_count - self.profile.faults - self.profile.empty
 

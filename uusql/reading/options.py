@@ -34,7 +34,10 @@ class ReadOptions:
                     f"not {getattr(self, name)!r}"
                 )
         if self.scale is not None:
-            low, high = map(float, self.scale)
+            try:
+                low, high = map(float, self.scale)
+            except ValueError:
+                low = high = math.nan
             if not -math.inf < low < high < math.inf:
                 raise UsageError(f"--scale takes the lowest rating, then the highest: {self.scale}")
             object.__setattr__(self, "scale", (low, high))

@@ -195,7 +195,7 @@ class Reader:
                 raise InputError(
                     f"row {number:,} has {len(cells)} values, and the first has {width}"
                 )
-            appender.append_row(cells)
+            appender.append_row(*cells)
         appender.flush()
         table = self._typed("the rows given", name)
         table.header = header and list(map(str, header))

@@ -22,6 +22,10 @@ IdList = Iterable[Id] | Source
 """Ids, or a file or data frame that lists them."""
 
 
+def is_table(source: IdList) -> bool:
+    return isinstance(source, str | PathLike) or hasattr(source, "columns")
+
+
 @dataclass
 class Request:
     stage: Stage
@@ -77,7 +81,7 @@ class Request:
         return [text for (text,) in rows]
 
     def id_list(self, source: IdList, role: str) -> list[str]:
-        if isinstance(source, str | PathLike) or hasattr(source, "columns"):
+        if is_table(source):
             with self.reader() as reader:
                 return lists.read_ids(reader, source, role)
         return list(dict.fromkeys(as_texts(source)))

@@ -10,7 +10,7 @@ import duckdb
 from uusql.storage.database import Database
 from uusql.storage.session import Session
 
-_ROWS_PER_BATCH = 2_000_000
+ROWS_PER_BATCH = 2_000_000
 _BYTES_PER_ROW = 300  # with the copies that sorting and joining make
 
 
@@ -45,8 +45,8 @@ class Workers:
         engine = database.engine
         # Half of the memory is left to the staged ratings.
         rows = engine.memory // 2 // _BYTES_PER_ROW
-        self.count = max(1, min(engine.threads, rows // (_ROWS_PER_BATCH // 4)))
-        self.rows = min(_ROWS_PER_BATCH, rows // self.count)
+        self.count = max(1, min(engine.threads, rows // (ROWS_PER_BATCH // 4)))
+        self.rows = min(ROWS_PER_BATCH, rows // self.count)
         """How many intermediate rows one batch may hold."""
         self._views: dict[str, str] = {}
         self._busy: set[Session] = set()

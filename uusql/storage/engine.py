@@ -37,11 +37,11 @@ class Engine:
         if threads:
             config["threads"] = threads
         if memory_limit is not None:
-            config["memory_limit"] = f"{_bytes(memory_limit)}B"
+            config["memory_limit"] = f"{size_in_bytes(memory_limit)}B"
         self._root = duckdb.connect(config=config)
         limits = "SELECT current_setting('threads'), current_setting('memory_limit')"
         in_effect = self._root.execute(limits).fetchall()[0]
-        self.threads, self.memory = int(in_effect[0]), _bytes(in_effect[1], least=0)
+        self.threads, self.memory = int(in_effect[0]), size_in_bytes(in_effect[1], least=0)
 
     def session(self, setup: str = "") -> Session:
         with translated():
@@ -138,7 +138,7 @@ def _unreadable(path: Path | None, error: duckdb.Error) -> UusqlError:
     return UusqlError(f"cannot open {path}: {str(error).splitlines()[0]}")
 
 
-def _bytes(size: str, least: int = LEAST_MEMORY) -> int:
+def size_in_bytes(size: str, least: int = LEAST_MEMORY) -> int:
     parts = re.fullmatch(r"(\d+(?:\.\d+)?)\s*([kmgt]i?|)b?", str(size).strip().lower())
     count = int(float(parts[1]) * _UNITS[parts[2]]) if parts else 0
     if count < least:
