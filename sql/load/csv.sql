@@ -10,7 +10,7 @@ FROM read_csv(
     escape = {{ escape }},
     comment = '',
     columns = { {% for index in range(width) %}'c{{ index }}': 'VARCHAR', {% endfor %} },
-    null_padding = {{ pad_rows }},
+    null_padding = true,
     parallel = {{ parallel }},
     compression = 'none',
     hive_partitioning = false,

@@ -1,7 +1,8 @@
 """CSV and its relatives, as a table."""
 
+from collections import deque
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from uusql.errors import InputError, counted
 from uusql.reading.files import File
@@ -27,12 +28,13 @@ def delimited_table(
         head = "".join(islice(stream, SAMPLE_LINES))
     layout = sniff(head, file.label, expected, "\\" if survey.escapes_by_backslash else '"')
     quotes = survey.quotes if layout.quote else 0
+    if quotes % 2 or (quotes and survey.last_quote_opens):
+        _refuse_open_quote(file, layout)
     scan = render(
         "load/csv",
         **vars(layout),
         path=exact_path(file.path),
-        # Padding short rows would hide a quote that is never closed, and with it the file's rest.
-        pad_rows=quotes % 2 == 0,
+        # DuckDB cannot pad short rows in parallel where a quoted cell may span lines.
         parallel=quotes == 0,
         line_limit=2 * LINE_LIMIT,
         rejects_limit=0 if skip_bad_rows else 1000,
@@ -50,6 +52,16 @@ def delimited_table(
         delimiter=layout.delimiter,
         notes=titles if layout.title_lines else [],
     )
+
+
+def _refuse_open_quote(file: File, layout: Layout) -> None:
+    """After a quote that is never closed, DuckDB drops the rest of the file in silence."""
+    with file.path.open(encoding="utf-8", newline="") as stream:
+        lines = chain(islice(stream, layout.skip, None), ["\n", "end"])
+        ends = deque(records(lines, layout.delimiter, layout.escape), maxlen=2)
+    if ends[-1][1] != ["end"]:
+        line = layout.skip + (ends[0][0] if len(ends) == 2 else 0) + 1
+        raise InputError(f"{file.label}, line {line}: has a quote that is not closed; mend it")
 
 
 def _line(file: File, layout: Layout, row: int) -> str:

@@ -53,7 +53,7 @@ def records(
         )
         yield from enumerate(split, 1)
         return
-    csv.field_size_limit(max(csv.field_size_limit(), LINE_LIMIT * SAMPLE_LINES))
+    csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
     reader = csv.reader(
         lines,
         delimiter=delimiter,

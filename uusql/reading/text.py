@@ -17,6 +17,7 @@ class Survey:
     """ASCII, with one kind of line end, so that DuckDB can read it as it is."""
     quotes: int = 0
     """Below the first line."""
+    last_quote_opens: bool = False
     has_spaces: bool = False
     has_tabs: bool = False
     escapes_by_backslash: bool = False
@@ -77,5 +78,7 @@ def _survey(file: File) -> Survey:
             survey.has_tabs |= b"\t" in chunk
             if b'"' in chunk:
                 survey.quotes += chunk.count(b'"')
+                before_last = chunk[: chunk.rindex(b'"')].rstrip(b'"')[-1:]
+                survey.last_quote_opens = before_last in b",;|\t\n "
                 survey.escapes_by_backslash |= re.search(rb'\\"\w', chunk) is not None
     return survey

@@ -28,6 +28,7 @@ def read_events(store: Store, source: "DataFrame | str", options: ReadOptions) -
     if not isinstance(source, str):
         table = _typed(store, source, "the data frame", "monotonically_increasing_id() AS place")
     else:
+        source = store.qualified(source)
         files = _files(store, source)
         if _is_parquet(store, files[0]):
             frame = store.spark.read.parquet(as_pattern(source))

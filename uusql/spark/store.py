@@ -17,9 +17,8 @@ class Store:
 
     def __init__(self, spark: "SparkSession", out: str, force: bool) -> None:
         self.spark, self.label, self.force = spark, out, force
-        self._out = self.path(out)
+        self._out = self.path(self.qualified(out))
         self._files = self.files(self._out)
-        self._out = self._files.makeQualified(self._out)
         self.work = f"{self._out.toString()}.uusql-partial"
         self._views: list[str] = []
         self._check_free()
@@ -34,6 +33,13 @@ class Store:
     def path(self, text: str) -> Any:
         jvm: Any = self.spark.sparkContext._jvm
         return jvm.org.apache.hadoop.fs.Path(text)
+
+    def qualified(self, text: str) -> str:
+        """A full address. The JVM stays in the folder where it started, so it cannot be asked."""
+        path = self.path(text)
+        if self.files(path).getScheme() == "file" and not path.isAbsolute():
+            path = self.path(str(Path(text).absolute()))
+        return str(self.files(path).makeQualified(path).toString())
 
     def files(self, path: Any) -> Any:
         return path.getFileSystem(self.spark.sparkContext._jsc.hadoopConfiguration())
