@@ -90,6 +90,8 @@ REFUSED = {
     "not a date": (DATED + "1,1,1,2020-01-01\n1,2,5,soon\n", ""),
     "--rating 'liking'": ("user,item,liking\n1,1,4\n", ""),
     "could be product_id or item_id": ("user,product_id,item_id,rating\n1,1,1,4\n", ""),
+    "looks like a total": (HEADER + "1,1,1\n2,2,2\nTotal,3,3\n", ""),
+    "or an average": (",a,b,Average\n1,1,2,1.5\n", "--wide users"),
     "--user": ("a,b,c\n1,1,4\n", ""),
     "the limit is 20,000": ("," + ",".join(map(str, range(20_001))) + "\n1,2\n", "--wide users"),
     "more than 2 MiB": ("x" * 5 * 2**20, ""),
@@ -129,6 +131,26 @@ def test_dates_that_read_either_way(cli):
     saved("r.csv", DATED + "1,1,1,03/04/2020\n1,2,5,04/03/2020\n")
     assert "left out" in cli("load r.csv").err
     assert [row[3] for row in stored("r.csv")] == [None, None]
+
+
+@pytest.mark.parametrize("time", ["43894", "20200304", "1583280000", "3/4/2020 12:00 AM"])
+def test_ways_to_write_a_date(time):
+    path = saved("r.csv", DATED + f"1,1,1,{time}\n")
+    assert str(stored(path, date_order="mdy")[0][3]) == "2020-03-04 00:00:00"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Game, The\nCafe\u0301, Le\n",
+        'title,seen\n"Game, The",y\n"Café,\u00a0Le",n\n',
+        "id,\n12,\n14,\n",
+    ],
+)
+def test_lists_of_titles(text):
+    recommender = Recommender.from_ratings(SMALL, items=[(12, "Game, The"), (14, "Café, Le")])
+    listed = recommender.recommend("new", model="popular", allow=saved("allow.csv", text))
+    assert set(listed.column("item_id")) == {12, 14}
 
 
 def test_a_stated_decimal_mark():

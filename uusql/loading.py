@@ -197,6 +197,9 @@ class Load:
             unused = [i for i in table.used_columns() if i not in events.chosen.values()]
             if unused:
                 summary.notes.append(f"did not use: {listed([table.name(i) for i in unused], 8)}")
+            if events.profile.unratings:
+                rows = counted(events.profile.unratings, "dated row")
+                summary.notes.append(f"took {rows} with an empty rating as taking a rating back")
             if events.unsure_dates:
                 summary.notes.append(
                     "the dates can be read day first or month first, so they were left out; "

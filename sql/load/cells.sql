@@ -29,6 +29,17 @@ END
 {%- else %}{{ text | safe }}{% endif %}
 {%- endmacro %}
 
+{# The label of a spreadsheet's closing row or column. No digit sorts after a letter. #}
+{% macro names_total(text) -%}
+CASE
+    WHEN {{ text | safe }} >= 'A'
+        THEN lower({{ text | safe }}) IN (
+            'total', 'totals', 'grand total', 'sum', 'average', 'mean', 'summe', 'mittelwert', 'moyenne'
+        )
+    ELSE FALSE
+END
+{%- endmacro %}
+
 {# Either mark may be the decimal one. Once one is stated, the other may group thousands. #}
 {% macro number(text, decimal) -%}
 {% if decimal %}

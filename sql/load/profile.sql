@@ -21,6 +21,10 @@ SELECT
     0 AS commas,
     0 AS points,
     {% endif %}
+    count(CASE WHEN is_total AND fault IS NULL THEN 1 END) AS totals,
+    count(CASE WHEN fault IS NULL AND NOT is_empty AND rating IS NULL THEN 1 END) AS unratings,
+    min(epoch) AS first_epoch,
+    max(epoch) AS last_epoch,
     count(day_first) AS day_first,
     count(month_first) AS month_first,
     count(coalesce(day_first, month_first)) AS local_dates,

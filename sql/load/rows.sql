@@ -52,9 +52,15 @@ times AS (
         {{ to_micros('time_cell') }} AS micros,
         {% else %}
         CASE
-            WHEN epoch BETWEEN 19000101 AND 21001231
+            {% if time_form == 'compact' %}
+            WHEN epoch IS NOT NULL
                 THEN coalesce({{ cells.compact_micros('epoch') }}, {{ cells.epoch_micros('epoch') }})
+            {% elif time_form == 'serial' %}
+            -- A spreadsheet counts days from 30 December 1899.
+            WHEN epoch IS NOT NULL THEN CAST(round((epoch - 25569) * 86400) AS BIGINT) * 1000000
+            {% else %}
             WHEN epoch IS NOT NULL THEN {{ cells.epoch_micros('epoch') }}
+            {% endif %}
             {% if worded_times %}
             WHEN {{ matches('time_cell', '^\\d{4}[/-]') }} THEN {{ iso_micros('time_cell') }}
             WHEN {{ matches('time_cell', '[A-Za-z]{3}') }} THEN {{ worded_micros('time_cell') }}
@@ -82,6 +88,10 @@ dated AS (
 
 SELECT
     *,
+    {% for role, column in columns.items() if role in ('user', 'item') and column.kind == 'text' %}
+    {{ cells.names_total(role ~ '_cell') }} OR
+    {% endfor %}
+    FALSE AS is_total,
     -- Only a dated row with an empty rating takes a rating back.
     is_missing OR (rating_cell IS NULL AND rated_at IS NULL) AS is_empty,
     CASE

@@ -1,8 +1,10 @@
 -- One row is a name asked for, with the items that it names: by id or, failing that, by title.
+-- Titles that look alike match, however their accents and spaces are encoded.
+{% macro as_typed(text) %}replace(nfc_normalize({{ text | safe }}), chr(160), ' '){% endmacro %}
 WITH known AS (
     SELECT
         CAST(item_id AS STRING) AS id,
-        items.title
+        {{ as_typed('items.title') }} AS title
     FROM {{ ref('items') }} AS items
     FULL JOIN {{ ref('item_popularity') }} AS popularity USING (item_id)
 ),
@@ -12,7 +14,7 @@ titled AS (
         title,
         list(id ORDER BY id) AS ids
     FROM known
-    WHERE title IN (SELECT unnest({{ names }}))
+    WHERE title IN (SELECT {{ as_typed('name') }} FROM unnest({{ names }}) AS asked (name))
     GROUP BY title
 )
 
@@ -21,4 +23,4 @@ SELECT
     CASE WHEN known.id IS NOT NULL THEN [known.id] ELSE titled.ids END AS ids
 FROM unnest({{ names }}) AS asked (name)
 LEFT JOIN known ON asked.name = known.id
-LEFT JOIN titled ON asked.name = titled.title
+LEFT JOIN titled ON {{ as_typed('asked.name') }} = titled.title

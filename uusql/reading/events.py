@@ -17,6 +17,8 @@ from uusql.templating.render import render
 
 Run = Callable[[str], list[Any]]
 _TIMESTAMP_SIZE = 1e8
+# Times that all lie in one of these ranges are dates like 20200304, or a spreadsheet's days.
+_TIME_FORMS = {"compact": (19_000_101, 21_001_231), "serial": (25_569, 73_051)}
 _TEXT = 2  # the form of an id column that is not all integers
 
 
@@ -38,6 +40,10 @@ class Profile(NamedTuple):
     item_form: int | None
     commas: int | None
     points: int | None
+    totals: int
+    unratings: int
+    first_epoch: float | None
+    last_epoch: float | None
     day_first: int
     month_first: int
     local_dates: int
@@ -60,6 +66,7 @@ class Events:
 
     def __post_init__(self) -> None:
         self._order = self.options.date_order
+        self._time_form = "epoch"
         times = self.table.values(self.chosen["time"]) if "time" in self.chosen else []
         # Parsing dates takes a large query, which a column of numbers is spared.
         self._worded = self._column("time").kind == "text" and not all(map(names.is_number, times))
@@ -67,11 +74,16 @@ class Events:
         if self.profile.bad_times and not self._worded and self._column("time").kind == "text":
             self._worded = True
             self._measure()
+        for form, (low, high) in _TIME_FORMS.items():
+            if low <= (self.profile.first_epoch or 0) <= (self.profile.last_epoch or 0) <= high:
+                self._time_form = form
         self._settle_date_order()
         if self.profile.faults and not self.options.skip_bad_rows:
             self._refuse_fault()
         self.skipped += self.profile.faults
         self._check_ratings()
+        if self.profile.totals:
+            self._refuse_closing_total()
         if self.unsure_dates:
             self._check_date_order()
 
@@ -137,6 +149,7 @@ class Events:
             missing_numbers=Sql(", ".join(map(literal, numbers))),
             scale=self.options.scale if "rating" in self.chosen else None,
             worded_times=self._worded,
+            time_form=self._time_form,
             date_readings=readings[date_order or self._order],
         )
 
@@ -194,6 +207,14 @@ class Events:
             f"{place}: {problems[fault]}. --skip-bad-rows skips such rows ({self.profile.faults:,})"
             + ("; a sheet of users by items needs --wide" if is_sheet else "")
         )
+
+    def _refuse_closing_total(self) -> None:
+        query = render("load/closing_total", self.dialect, rows=self._rows(True))
+        for position, labels in self.run(query):
+            raise InputError(
+                f"{self.table.label}, {self.table.place(position)}: ({labels}) looks like a total "
+                "or an average; delete that row or column or, if it is data, move it from the end"
+            )
 
     def _check_ratings(self) -> None:
         profile = self.profile

@@ -73,7 +73,9 @@ def sniff(text: str, label: str, expected: Expected, escape: str = '"') -> Layou
         return [(line, row) for line, row in cleaned if any(row) and not (stated and line == 1)]
 
     delimiter = (
-        stated[1] if stated else _delimiter({d: rows(d) for d in (*_DELIMITERS, " ")}, expected)
+        stated[1]
+        if stated
+        else _delimiter(text, {d: rows(d) for d in (*_DELIMITERS, " ")}, expected)
     )
     numbered = rows(delimiter)
     if not numbered:
@@ -110,13 +112,16 @@ def _usual_width(table: list[list[str]]) -> int:
 def _names_columns(row: list[str], expected: Expected) -> bool:
     given = {name.lower() for name in expected.named} & {cell.lower() for cell in row}
     known = len(names.roles(row)) + sum(not name.isdigit() for name in given)
-    known += any(names.plain(cell) == "id" for cell in row[:2]) + (
-        "name" in map(names.plain, row[:3])
+    return (
+        known >= 2
+        or (known == 1 and len(list(filter(None, row))) == 1 and expected.one_column)
+        or names.heads_items(row)
     )
-    return known >= (1 if len(row) == 1 and expected.one_column else 2)
 
 
-def _delimiter(parsed: dict[str, list[tuple[int, list[str]]]], expected: Expected) -> str:
+def _delimiter(
+    text: str, parsed: dict[str, list[tuple[int, list[str]]]], expected: Expected
+) -> str:
     def fitness(delimiter: str) -> tuple[bool, float, float]:
         table = [row for _, row in parsed[delimiter]] or [[]]
         width = _usual_width(table)
@@ -128,15 +133,11 @@ def _delimiter(parsed: dict[str, list[tuple[int, list[str]]]], expected: Expecte
     best = max(_DELIMITERS, key=fitness)
     headed, split, even = fitness(best)
     if expected.one_column and not headed:
-        # Titles have commas in them, and ids have no spaces.
-        is_table = split == even == 4 and not any(" " in row[0] for _, row in parsed[best])
-        return best if is_table and not _all_titles(parsed[best]) else NO_DELIMITER
+        # In a bare list, a comma and a space are part of a title, as in: Godfather, The
+        in_titles = f"{best} " in re.sub('"[^"]*"', "", text)
+        has_ids = all(names.is_number(row[0]) for _, row in parsed[best][1:])
+        return best if split == even == 4 and (has_ids or not in_titles) else NO_DELIMITER
     return " " if not headed and split < 2 and fitness(" ")[1] >= 2 else best
-
-
-def _all_titles(rows: list[tuple[int, list[str]]]) -> bool:
-    """As in `Godfather, The (1972)`: words on both sides of the delimiter."""
-    return all(len(row) > 1 and not any(map(names.is_number, row[:2])) for _, row in rows)
 
 
 def _start(table: list[list[str]], expected: Expected) -> int:

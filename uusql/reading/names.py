@@ -64,5 +64,12 @@ def roles(cells: list[str]) -> set[str]:
     return {role for role in wanted for cell in cells[:100] if rank(cell, role)}
 
 
+def heads_items(cells: list[str]) -> bool:
+    """Whether a row names both an id and a title."""
+    titles = [cell for cell in cells[:100] if plain(cell) in TITLES]
+    others = [cell for cell in cells[:100] if cell not in titles]
+    return bool(titles) and any(plain(cell) == "id" or rank(cell, "item") for cell in others)
+
+
 def is_number(cell: str) -> bool:
     return re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", cell, re.I) is not None

@@ -57,6 +57,10 @@ class Answers:
         result = _with_reasons(result)
         causes = Counter(reason.split(":")[0] for reason in result.reasons if reason)
         result.notes += [f"no score for {counted(n, 'pair')}: {why}" for why, n in causes.items()]
+        if not request.settings.needs_history:
+            counts = session.rows(request.graph.query("queries/unknown_in_pairs", pairs=pairs))[0]
+            for kind, count in zip(("user", "item"), counts, strict=True):
+                result.notes += [f"{counted(count, 'pair')} with an unknown {kind}"] * bool(count)
         return result
 
     def recommend(self, askers: Askers, n: int, filters: Filters) -> Result:
