@@ -94,7 +94,7 @@ REFUSED = {
     "or an average": (",a,b,Average\n1,1,2,1.5\n", "--wide users"),
     "--user": ("a,b,c\n1,1,4\n", ""),
     "the limit is 20,000": ("," + ",".join(map(str, range(20_001))) + "\n1,2\n", "--wide users"),
-    "more than 2 MiB": ("x" * 5 * 2**20, ""),
+    "more than 1 MiB": ("x" * 5 * 2**20, ""),
     "cut short": (gzip.compress(MANY.encode())[:-20], ""),
     "200 times its own size": (gzip.compress(b"1,1,1\n" * 2 * 10**7), ""),
 }

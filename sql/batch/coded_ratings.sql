@@ -8,4 +8,4 @@ SELECT
 FROM {{ ref('source') }} AS source
 INNER JOIN {{ ref('user_codes') }} AS users ON source.{{ user_column }} = users.id
 INNER JOIN {{ ref('item_codes') }} AS items ON source.{{ item_column }} = items.id
-ORDER BY {% if by_tier %}items.tier, {% endif %}items.code, users.code
+ORDER BY {% if by_tier %}items.tier, {% endif %}items.code

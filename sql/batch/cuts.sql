@@ -4,7 +4,7 @@
 WITH buckets AS (
     SELECT
         near.user_id,
-        CAST(floor(near.similarity * 2048) AS INTEGER) AS bucket,
+        CAST(floor(near.similarity * {{ buckets }}) AS INTEGER) AS bucket,
         sum(norms.rating_count) AS ratings
     FROM similar_users AS near
     INNER JOIN {{ ref('user_norms') }} AS norms ON near.neighbor_id = norms.user_id
@@ -14,7 +14,7 @@ WITH buckets AS (
 depths AS (
     SELECT
         user_id,
-        bucket / 2048 AS cut,
+        bucket / {{ buckets }} AS cut,
         sum(CAST(ratings AS DOUBLE)) OVER (PARTITION BY user_id ORDER BY bucket DESC) AS ratings
     FROM buckets
 )

@@ -15,6 +15,7 @@ FROM read_csv(
     compression = 'none',
     hive_partitioning = false,
     max_line_size = {{ line_limit }},
+    -- Small buffers let a file of a few megabytes use every core.
     buffer_size = {{ 2 * line_limit }},
     store_rejects = true,
     rejects_limit = {{ rejects_limit }}

@@ -12,8 +12,7 @@ WHERE rowid IN (
         WHERE hash(user_id, item_id) IN (
             SELECT hash(user_id, item_id) AS pair
             FROM {{ table }}
-            GROUP BY pair
-            HAVING count(*) > 1
+            QUALIFY pair = lag(pair) OVER (ORDER BY pair)
         )
     )
 

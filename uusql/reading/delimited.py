@@ -36,7 +36,7 @@ def delimited_table(
         path=exact_path(file.path),
         # DuckDB cannot pad short rows in parallel where a quoted cell may span lines.
         parallel=quotes == 0,
-        line_limit=2 * LINE_LIMIT,
+        line_limit=LINE_LIMIT,
         rejects_limit=0 if skip_bad_rows else 1000,
     )
     titles = [f"skipped {counted(layout.title_lines, 'line')} above the table in {file.label}"]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from uusql.errors import InputError
 from uusql.reading import names
 
-LINE_LIMIT = 2 * 2**20
+LINE_LIMIT = 2**20
 COLUMN_LIMIT = 20_000
 SAMPLE_LINES = 200
 NO_DELIMITER = "\x1f"

@@ -68,7 +68,7 @@ def _survey(file: File) -> Survey:
             chunk += stream.readline(LINE_LIMIT)
             if b"\r" not in chunk:
                 line_ends |= {"lf"} if b"\n" in chunk else set()
-            elif chunk.count(b"\r") == chunk.count(b"\r\n") == chunk.count(b"\n"):
+            elif chunk.count(b"\r") == chunk.count(b"\n"):
                 line_ends.add("crlf")
             else:
                 survey.is_plain = False

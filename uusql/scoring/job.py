@@ -19,7 +19,7 @@ Deliver = Callable[[Session, int, Span, Sql], None]
 """Takes the query for one batch's answer, with the index of its settings and the batch."""
 
 # A batch's similarities and sums should stay in the processor's cache.
-_MOST_USERS = 48
+_MOST_USERS = 62
 _MOST_SIMILARITIES = 2**20
 
 
@@ -68,6 +68,8 @@ class Job:
 
     def _run(self, workers: Workers, goal: Goal, count: int) -> None:
         plans = [Plan(self.stage, settings, goal) for settings in self.variants]
+        for plan in plans:
+            plan.prepare()
         chunk_size = count
         if any(plan.uses_items for plan in plans):
             per_user = self.stage.sizes.items if goal.n else self._ratings_per_user()

@@ -13,12 +13,16 @@ from uusql.templating.model import OWN_BASELINES, for_askers, for_items, only
 from uusql.templating.quoting import Sql
 
 # How many raters, in units of k, to expect above a tier's cut, and to aim for when going deeper.
-_EXPECTED = 0.93
-_REACH = 1.4
+_EXPECTED = 1.0
+_REACH = 1.2
 # Two tiers down a cut holds twice the raters, so that few pairs need a second look.
 _DEEPER = 2
+# For given pairs a second look is cheap, and sorting the surplus is not.
+_DEEPER_FOR_PAIRS = 1
 _SPARE_SEEDS = 4
 _MOST_PRUNED_NEIGHBORS = 1_000
+_MOST_BANDS = 5
+_NARROWEST_BAND = 3
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,12 @@ class Plan:
         positive = s.min_similarity >= 0 and s.neighbors <= _MOST_PRUNED_NEIGHBORS
         return s.model == "user" and not s.blend and plain and positive and few
 
+    def prepare(self) -> None:
+        """Have the large tables staged, which rendering the queries that read them does."""
+        self.sql("answer")
+        if self.can_prune:
+            self.sql("bounds")
+
     def sql(self, name: str, *tables: str) -> Sql:
         """The query for a step, reading the named steps from tables of those names."""
         key = (self.settings, self.goal, name, tables)
@@ -78,8 +88,10 @@ class Plan:
             **vars(self.goal),
             "low_tier": low_tier,
             "expected": _EXPECTED * k,
+            "bands": _bands(low_tier, sizes.top_tier),
+            "buckets": 256 if sizes.users < 3_000 else 2_048,
             "reach": _REACH,
-            "deeper": _DEEPER,
+            "deeper": _DEEPER if self.goal.n else _DEEPER_FOR_PAIRS,
             "seeds": (self.goal.n or 0) + _SPARE_SEEDS,
         }
 
@@ -100,7 +112,7 @@ class Plan:
             wanted_survivors=wanted("survivors"),
             wanted_pairs=wanted("tiered_pairs"),
             wanted_again=wanted("short", again=True),
-            wanted_candidates=Step("batch/pair_candidates", values={"in_range": True}),
+            wanted_candidates=Step("batch/wanted_candidates"),
         )
 
     def _answering(self, graph: Graph) -> Graph:
@@ -111,11 +123,9 @@ class Plan:
                 asked_pairs=only("shared_pairs", "user_id", "users"),
                 pairs=Step("asked/pairs"),
                 swapped_candidates=Step(
-                    "batch/pair_candidates",
-                    reads | {"wanted": "swapped_wanted"},
-                    {"in_range": False},
+                    "batch/pair_candidates", reads | {"wanted": "swapped_wanted"}
                 ),
-                candidates=Step("batch/pair_candidates", {"wanted": "pairs"}, {"in_range": False}),
+                candidates=Step("batch/pair_candidates", {"wanted": "pairs"}),
                 item_targets=Step("batch/targets", {"wanted": "pairs"}, {"narrowed": True}),
                 answer=questions.answer(graph, with_position=True, with_reason=True),
             )
@@ -133,3 +143,11 @@ class Plan:
             item_targets=Step("batch/targets", {"wanted": "allowed_items"}, {"narrowed": narrowed}),
             answer=Step("queries/recommend", values={"coded": True}),
         )
+
+
+def _bands(low_tier: int, top_tier: int) -> list[range]:
+    """Runs of tiers. Each costs a join to plan, so there are only a few."""
+    width = max(_NARROWEST_BAND, math.ceil((top_tier + 1 - low_tier) / _MOST_BANDS))
+    return [
+        range(low, min(low + width, top_tier + 1)) for low in range(low_tier, top_tier + 1, width)
+    ]

@@ -1,7 +1,7 @@
 """Runs batches side by side, each in a session of its own."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -74,7 +74,12 @@ class Workers:
             return
         from concurrent.futures import ThreadPoolExecutor
 
-        with ThreadPoolExecutor(self.count) as pool:
+        engine = self.database.engine
+        all_busy = self.count == engine.threads and len(spans) >= 2 * self.count
+        with (
+            engine.one_thread_each() if all_busy else nullcontext(),
+            ThreadPoolExecutor(self.count) as pool,
+        ):
             try:
                 for span in pool.map(lambda span: self._run(work, span), spans):
                     done(span)

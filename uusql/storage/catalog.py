@@ -34,9 +34,8 @@ def users_names(session: Session) -> set[str]:
     return {name for (name,) in session.rows(sql)}
 
 
-def install(session: Session, meta: Meta) -> None:
-    """Write the views and macros for the stored settings, leaving the user's objects alone."""
-    taken = users_names(session)
+def install(session: Session, meta: Meta, taken: set[str]) -> None:
+    """Write the views and macros for the stored settings, except under names that are taken."""
     statements = []
     for kind, name, definition, comment in _definitions(meta, taken):
         if name not in taken:

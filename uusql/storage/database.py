@@ -133,9 +133,11 @@ class Database:
             with session.transaction():
                 new = replace(change(session, old), views_by=__version__)
                 if old is None or replace(old, checksum=new.checksum) != new:
-                    catalog.install(session, new)
+                    # A first load has refused any file in which a name was taken.
+                    catalog.install(session, new, catalog.users_names(session) if old else set())
                 write_meta(session, new)
             self._meta = new
             # The change is safe in the log; this only lets the file reuse its space.
-            with suppress(UusqlError):
-                session.rows("CHECKPOINT")
+            if self.path:
+                with suppress(UusqlError):
+                    session.rows("CHECKPOINT")

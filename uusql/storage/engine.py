@@ -3,6 +3,7 @@
 import os
 import re
 import tempfile
+import threading
 import time
 import uuid
 from collections.abc import Iterator
@@ -39,6 +40,7 @@ class Engine:
         if memory_limit is not None:
             config["memory_limit"] = f"{size_in_bytes(memory_limit)}B"
         self._root = duckdb.connect(config=config)
+        self._lock, self._busy = threading.Lock(), 0
         limits = "SELECT current_setting('threads'), current_setting('memory_limit')"
         in_effect = self._root.execute(limits).fetchall()[0]
         self.threads, self.memory = int(in_effect[0]), size_in_bytes(in_effect[1], least=0)
@@ -48,6 +50,20 @@ class Engine:
             cursor = self._root.cursor()
             cursor.execute(f"SET enable_progress_bar = false; {setup}")
         return Session(cursor)
+
+    @contextmanager
+    def one_thread_each(self) -> Iterator[None]:
+        """While callers keep every core busy, splitting their queries only adds merging."""
+        self._count_busy(+1)
+        try:
+            yield
+        finally:
+            self._count_busy(-1)
+
+    def _count_busy(self, change: int) -> None:
+        with self._lock, self.session() as session:
+            self._busy += change
+            session.rows(f"SET threads = {1 if self._busy else self.threads}")
 
     def attach(self, path: Path | None, name: str, *, write: bool, wait: bool = True) -> None:
         """Attach a file, or memory, waiting briefly for another process to let go of it."""

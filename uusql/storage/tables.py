@@ -57,10 +57,8 @@ def tidy(session: Session, meta: Meta) -> None:
 def stage_incoming(session: Session, events: Sql) -> int:
     """Put events in the table `incoming`, one a pair, and return how many were superseded."""
     session.temporary("incoming", "SELECT user_id, item_id, rating, rated_at FROM ratings LIMIT 0")
-    count = session.value(
-        f"INSERT INTO incoming SELECT user_id, item_id, rating, rated_at FROM ({events})"
-    )
-    return _drop_superseded(session, "incoming") if count > 1 else 0
+    session.rows(f"INSERT INTO incoming SELECT user_id, item_id, rating, rated_at FROM ({events})")
+    return _drop_superseded(session, "incoming")
 
 
 def overlap(session: Session) -> tuple[int, int]:
@@ -75,4 +73,6 @@ def merge_incoming(session: Session) -> int:
 
 
 def _drop_superseded(session: Session, table: str) -> int:
+    if not session.value(render("load/out_of_order", table=Sql(table))):
+        return 0
     return int(session.value(render("load/drop_superseded", table=Sql(table))))
