@@ -7,10 +7,11 @@ from collections.abc import Sequence
 
 from uusql.progress import Progress
 from uusql.scoring.plan import Plan
-from uusql.scoring.workers import Span, Workers
+from uusql.scoring.workers import MOST_SIMILARITIES, Span, Workers
 from uusql.storage.session import Session
 
 _SHARED = ("swapped_votes", "swapped_other_centered_ratings")
+_DENSE = 10
 
 
 def item_offsets(workers: Workers, plans: Sequence[Plan], progress: Progress) -> list[str]:
@@ -51,6 +52,9 @@ def item_offsets(workers: Workers, plans: Sequence[Plan], progress: Progress) ->
         ]
         rows_per_item = max(voted, 4 * pairs * votes // max(1, users * targets))
     size = min(2 * workers.rows // max(1, rows_per_item), -(-targets // workers.count))
+    items = first.stage.sizes.items
+    if voted * _DENSE > items:  # then the sums fill an array, which should fit the cache
+        size = min(size, MOST_SIMILARITIES // items)
     spans = Span(1, targets).split(size)
     workers.run(spans, work, lambda span: progress("Comparing items", span.last, targets))
     return tables

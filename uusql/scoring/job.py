@@ -8,7 +8,7 @@ from uusql.scoring.item_side import item_offsets
 from uusql.scoring.plan import Goal, Plan
 from uusql.scoring.stage import Stage
 from uusql.scoring.user_side import UserSide
-from uusql.scoring.workers import Span, Workers
+from uusql.scoring.workers import MOST_SIMILARITIES, Span, Workers
 from uusql.settings import Settings
 from uusql.storage.session import Session
 from uusql.templating.graph import Node, Step
@@ -20,7 +20,6 @@ Deliver = Callable[[Session, int, Span, Sql], None]
 
 # A batch's similarities and sums should stay in the processor's cache.
 _MOST_USERS = 62
-_MOST_SIMILARITIES = 2**20
 
 
 @dataclass
@@ -98,7 +97,7 @@ class Job:
             rows = min(sizes.ratings, settings.neighbors * self._ratings_per_user())
         else:
             rows = min(sizes.ratings, 2 * settings.neighbors * sizes.items)
-        similarities = min(_MOST_SIMILARITIES, workers.rows) // max(1, sizes.users)
+        similarities = min(MOST_SIMILARITIES, workers.rows) // max(1, sizes.users)
         return min(_MOST_USERS, similarities, workers.rows // max(1, rows))
 
     def _enter(self, session: Session, span: Span) -> None:

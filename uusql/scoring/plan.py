@@ -74,7 +74,7 @@ class Plan:
         return graph.using(
             all_similarities=graph.nodes["user_similarities"],
             user_similarities=Step("batch/others"),
-            swapped_own_centered_ratings=only("swapped_centered_ratings", "user_id", "targets"),
+            swapped_own_centered_ratings=Step("batch/target_ratings"),
             targets=Sql("targets"),
             swapped_pairs=Step("batch/swapped_pairs"),
             swapped_wanted=only("swapped_pairs", "user_id", "targets"),

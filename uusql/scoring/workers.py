@@ -11,6 +11,7 @@ from uusql.storage.database import Database
 from uusql.storage.session import Session
 
 ROWS_PER_BATCH = 2_000_000
+MOST_SIMILARITIES = 2**20
 _BYTES_PER_ROW = 300  # with the copies that sorting and joining make
 
 
