@@ -1,4 +1,4 @@
-"""The presets against the peers' best, on the same split: python benchmarks/accuracy.py [DATA...]"""
+"""The presets against the peers' best, on one split: python benchmarks/accuracy.py [DATA...]"""
 
 import sys
 

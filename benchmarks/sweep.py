@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from functools import partial
 
 from environment import WORK, print_table, ratings_csv
 from processes import UUSQL, cost, fresh
@@ -49,8 +50,8 @@ def main() -> None:
             recommender.configure(**options)
         with Recommender(database) as recommender:
             python = [
-                warm(lambda: recommender.predict(USER, ITEM)),
-                warm(lambda: recommender.recommend(USER)),
+                warm(partial(recommender.predict, USER, ITEM)),
+                warm(partial(recommender.recommend, USER)),
             ]
         row = [name, command("predict", USER, ITEM), command("explain", USER, ITEM)]
         row += [
@@ -58,7 +59,10 @@ def main() -> None:
             command("export", WORK / "out.parquet", "--force", "--users", users),
         ]
         row += [*python, shell(f"FROM predict({USER}, [{ITEM}])"), shell(f"FROM recommend({USER})")]
-        rows.append([*row, shell(f"FROM recommendations WHERE user_id = {USER} AND rank <= 10")])
+        # A view of an item model compares all pairs of items, which takes minutes on large data.
+        too_slow = name in ("item", "accurate") and csv.stat().st_size > 10**8
+        view = f"FROM recommendations WHERE user_id = {USER} AND rank <= 10"
+        rows.append([*row, "not run" if too_slow else shell(view)])
         print(json.dumps(rows[-1]), file=sys.stderr)
     header = ["Model", "predict", "explain", "recommend", f"export {EXPORTED}", "Python predict"]
     print_table(

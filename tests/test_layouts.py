@@ -80,7 +80,8 @@ TEXTS = {
     "from a data frame": lines("9,{u}.0,{i}.0,{r},{t}.0", "," + HEADER),
     "joined files": CSV.replace("\n2,", f"\n{HEADER}\n2,"),
     "JSON Lines": lines(
-        '{{"reviewerID": "{u}", "asin": "{i}", "overall": {r}, "reviewerName": "x", "reviewTime": "09 13, 2020", "unixReviewTime": {t}}}'
+        '{{"reviewerID": "{u}", "asin": "{i}", "overall": {r}, '
+        '"reviewerName": "x", "reviewTime": "09 13, 2020", "unixReviewTime": {t}}}'
     ),
     "JSON": json.dumps([dict(zip(COLUMNS, row, strict=True)) for row in ROWS], indent=1),
 }
@@ -98,8 +99,8 @@ def test_encodings(encoding):
 
 
 def test_a_stated_encoding():
-    path = saved("r.csv", "user,item,rating\nЖеня,1,2\n", "cp1251")
-    assert stored(path, encoding="cp1251")[0][0] == "Женя"
+    path = saved("r.csv", "user,item,rating\nЮля,1,2\n", "cp1251")
+    assert stored(path, encoding="cp1251")[0][0] == "Юля"
 
 
 MOVIELENS = {

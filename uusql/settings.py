@@ -122,16 +122,23 @@ FIELDS: dict[str, Field[Any]] = {each.name: each for each in fields(Settings)}
 PRESET_PARTS = tuple(FIELDS)[tuple(FIELDS).index("offset_damping") :]
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "accurate": {"model": "hybrid", "min_neighbors": 1, "offset_damping": 0.2},
+    "accurate": {
+        "model": "hybrid",
+        "min_neighbors": 1,
+        "shrinkage": 50.0,
+        "offset_damping": 0.2,
+        "user_weight": 0.6,
+        "item_weight": 1.0,
+    },
     "top-n": {
         "implicit": True,
         "neighbors": 100,
         "min_neighbors": 1,
         "neighborhood": "overall",
-        "item_discount": 0.5,
-        "asymmetry": 0.4,
-        "amplify": 2.0,
-        "popularity_discount": 0.15,
+        "item_discount": 0.4,
+        "asymmetry": 0.5,
+        "amplify": 2.5,
+        "popularity_discount": 0.2,
     },
 }
 
@@ -151,7 +158,8 @@ def setting_name(text: str) -> str:
 
 def checked(name: str, value: Any) -> Any:
     """The value in the setting's own type. Text is accepted, as the command line gives it."""
-    facts = FIELDS[name].metadata if name in FIELDS else {"choices": tuple(PRESETS)}
+    presets: Mapping[str, Any] = {"choices": tuple(PRESETS)}
+    facts = FIELDS[name].metadata if name in FIELDS else presets
     text = str(value).strip().lower()
     if facts["choices"]:
         if text in facts["choices"]:
@@ -202,7 +210,7 @@ def resolve(
     settings = Settings(**values)
     _refuse_conflicts(settings)
 
-    idle = {}
+    idle: dict[str, Any] = {}
     for name, each in FIELDS.items():
         unmet = [need.words for need in each.metadata["needs"] if not need.met(settings)]
         if unmet:

@@ -23,7 +23,8 @@ SELECT
     depths.user_id,
     CAST(tiers.tier AS TINYINT) AS tier,
     coalesce(max(depths.cut) FILTER (
-        tiers.tier > {{ low_tier }} AND depths.ratings >= {{ ratings * expected }} / pow(2, tiers.tier / 2)
+        tiers.tier > {{ low_tier }}
+        AND depths.ratings >= {{ expected }} * {{ ratings }} / pow(2, tiers.tier / 2)
     ), -2) AS cut
 FROM depths
 CROSS JOIN range({{ low_tier }}, {{ top_tier }} + 1) AS tiers (tier)

@@ -6,5 +6,8 @@ SELECT
     CAST(round(2 * log2(popularity.rating_count)) AS TINYINT) AS tier
 FROM {{ ref('item_popularity') }} AS popularity
 FULL JOIN (
-    SELECT DISTINCT ON (item_id) item_id, title FROM {{ ref('items') }} WHERE item_id IS NOT NULL
+    SELECT DISTINCT ON (item_id)
+        item_id,
+        title
+    FROM {{ ref('items') }} WHERE item_id IS NOT NULL
 ) AS items USING (item_id)

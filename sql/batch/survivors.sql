@@ -32,7 +32,7 @@ INNER JOIN {{ ref('item_peaks') }} AS peaks ON hopefuls.item_id = peaks.item_id
 -- A closer ceiling: j missing raters rate at most the item's j highest, not j times its highest.
 WHERE
     hopefuls.missing <= 0 OR hopefuls.found = 0 OR hopefuls.estimate >= hopefuls.needed
-    OR list_max(list_transform(
+    OR list_max(list_transform(  -- noqa: LT01
         peaks.totals[:hopefuls.missing],
         lambda best, j: (hopefuls.total + hopefuls.cut * best) / (hopefuls.weight + hopefuls.cut * j)
     )) >= hopefuls.needed

@@ -8,8 +8,9 @@ SELECT
     {% if again %}pairs.cut{% else %}CAST('inf' AS DOUBLE){% endif %} AS above
 FROM {{ ref('source') }} AS pairs
 INNER JOIN cuts
-    ON pairs.user_id = cuts.user_id
-    AND cuts.tier = CASE
-        WHEN pairs.found >= {{ k }} THEN pairs.tier
-        ELSE greatest({{ low_tier }}, pairs.tier - ceil(2 * log2({{ reach * k }} / (pairs.found + 1))))
-    END
+    ON
+        pairs.user_id = cuts.user_id
+        AND cuts.tier = CASE
+            WHEN pairs.found >= {{ k }} THEN pairs.tier
+            ELSE greatest({{ low_tier }}, pairs.tier - ceil(2 * log2({{ reach * k }} / (pairs.found + 1))))
+        END

@@ -7,6 +7,7 @@ SELECT
 {% if tidy %}
 FROM uusql.main.ratings
 {% else %}
-FROM ({{ include('model/latest_events', events='(SELECT *, rowid AS position FROM uusql.main.ratings)' | safe) }}) AS latest
+{% set events %}(SELECT *, rowid AS position FROM uusql.main.ratings){% endset %}
+FROM ({{ include('model/latest_events', events=events) }}) AS latest
 {% endif %}
 WHERE rating IS NOT NULL

@@ -15,4 +15,4 @@ CREATE TABLE IF NOT EXISTS uusql_meta (
     name VARCHAR,
     value VARCHAR
 );
-COMMENT ON TABLE uusql_meta IS 'uusql: The format version and the stored settings. Change them with uusql config.';
+COMMENT ON TABLE uusql_meta IS 'uusql: The format version and the stored settings.';

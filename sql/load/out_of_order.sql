@@ -9,4 +9,4 @@ FROM (
     FROM {{ table }}
 ) AS pairs
 WHERE user_id < last_user OR (user_id = last_user AND item_id <= last_item)
-LIMIT 1
+LIMIT 1  -- noqa: AM09

@@ -7,5 +7,8 @@ SELECT
         similarity{% if shrinkage %} * shared / (shared + {{ shrinkage }}){% endif %}, 12
     ) AS similarity
 FROM {{ ref('raw_similarities') }}
-WHERE user_id <> neighbor_id{% if min_overlap > 1 %} AND shared >= {{ min_overlap }}{% endif %}
-
+WHERE
+    user_id <> neighbor_id
+    {% if min_overlap > 1 %}
+    AND shared >= {{ min_overlap }}
+    {% endif %}

@@ -46,4 +46,4 @@ SELECT
     answer.reason
 FROM {{ ref('answer') }} AS answer
 LEFT JOIN parts ON TRUE
-ORDER BY parts.kind DESC, parts.neighbor_rank
+ORDER BY parts.kind DESC, parts.neighbor_rank ASC

@@ -12,9 +12,10 @@ SELECT
 FROM {{ ref('items') }} AS items
 FULL JOIN {{ ref('item_popularity') }} AS popularity USING (item_id)
 CROSS JOIN words
-WHERE list_bool_and([
-    contains(strip_accents(lower(coalesce(items.title, CAST(item_id AS STRING)))), word)
-    FOR word IN words.wanted
-])
+WHERE
+    list_bool_and([
+        contains(strip_accents(lower(coalesce(items.title, CAST(item_id AS STRING)))), word)
+        FOR word IN words.wanted
+    ])
 ORDER BY coalesce(popularity.rating_count, 0) DESC, {{ id_order('item_id', text_items) }}
 LIMIT {{ n }}

@@ -1,9 +1,9 @@
 -- One row is the rating that counts for a user and an item.
 WITH changed AS (
     -- Commands leave one row a pair and note the checksum. While it holds, nothing is superseded.
-    SELECT
-        ({{ include('views/checksum') }})
-        IS DISTINCT FROM (SELECT value FROM uusql_meta WHERE name = 'checksum') AS by_sql
+    SELECT count(*) = 0 AS by_sql
+    FROM uusql_meta
+    WHERE name = 'checksum' AND value = ({{ include('views/checksum') }})
 ),
 
 events AS NOT MATERIALIZED (

@@ -124,7 +124,8 @@ class Reading:
 
 
 def expanded(command: Callable[..., None]) -> Callable[..., None]:
-    parameters, groups = [], {}
+    parameters: list[inspect.Parameter] = []
+    groups: dict[str, tuple[Any, list[str]]] = {}
     for parameter in inspect.signature(command).parameters.values():
         kind = parameter.annotation
         if kind is Model or is_dataclass(kind):

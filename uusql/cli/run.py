@@ -32,7 +32,7 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return _PIPE_CLOSED
     except typer.TyperException as error:
-        message = " ".join(error.format_message().split())  # type: ignore[attr-defined]
+        message = " ".join(error.format_message().split())
         terminal.note(f"error: {message} (see --help)")
         return 2
     except (UusqlError, OSError, UnicodeError) as error:

@@ -94,9 +94,8 @@ def loaded(summary: LoadSummary) -> Iterator[str]:
     if summary.columns:
         columns = ", ".join(f"{role} = {name}" for role, name in summary.columns.items())
         yield f"read {counted(summary.rows, 'row')}: {columns}"
-        yield (
-            f"{summary.superseded:,} superseded, {summary.empty:,} empty, {summary.skipped:,} skipped"
-        )
+        counts = {name: getattr(summary, name) for name in ("superseded", "empty", "skipped")}
+        yield ", ".join(f"{count:,} {name}" for name, count in counts.items())
     scale = ", on a scale of {:g} to {:g}".format(*summary.scale) if summary.scale else ""
     yield (
         f"the database holds {counted(summary.ratings, 'pair' if summary.implicit else 'rating')}, "
@@ -107,4 +106,5 @@ def loaded(summary: LoadSummary) -> Iterator[str]:
 
 
 def exported(summary: ExportSummary) -> str:
-    return f"wrote {counted(summary.rows, 'row')} in {counted(summary.lists, 'list')} to {summary.target}"
+    rows, lists = counted(summary.rows, "row"), counted(summary.lists, "list")
+    return f"wrote {rows} in {lists} to {summary.target}"

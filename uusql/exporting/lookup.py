@@ -26,7 +26,7 @@ class Lookup:
             result: Result = self._local.session.result(query)
         except UusqlError as error:
             raise UusqlError(
-                f"cannot look up users in {table!r}; make such a table with: uusql export --table NAME"
+                f"cannot look up users in {table!r}; make it with: uusql export --table NAME"
             ) from error
         rank = result.columns.index("rank")
         result.rows = sorted(result.rows, key=lambda row: row[rank])[:n]

@@ -62,9 +62,9 @@ def _by_position(
     table: Table, chosen: dict[str, int], roles: list[str], needed: tuple[str, ...]
 ) -> None:
     free = _free(table, chosen)
-    if "user" in roles and "user" not in needed:  # one person's ratings may lack their id
-        if len(free) < 3 or len(set(table.values(free[0]))) > 1:
-            roles = roles[1:]
+    starts_with_one_id = len(free) >= 3 and len(set(table.values(free[0]))) == 1
+    if "user" in roles and "user" not in needed and not starts_with_one_id:
+        roles = roles[1:]  # one person's ratings may lack their id
     if "time" in roles:
         spare = len(free) > len(roles)
         if spare and chosen:  # the user is picking columns, and has not picked these

@@ -36,9 +36,7 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
     table.header = table.header or (known.split() if known else None)
     indexes = table.used_columns()
     if len(indexes) > COLUMN_LIMIT:
-        raise InputError(
-            f"{table.label} has more than {COLUMN_LIMIT:,} columns, the limit for items"
-        )
+        raise InputError(f"{table.label} has more than {COLUMN_LIMIT:,} columns, the limit")
     if not table.sample:
         raise InputError(f"{table.label} holds no items")
     id_index, title = _id_and_title(table, indexes)
@@ -47,10 +45,7 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
         "item_texts", render("load/item_texts", source=table.relation, indexes=indexes, texts=texts)
     )
     skipped = table.rejected()
-    empty, first, distinct = session.rows(
-        f"SELECT count(*) FILTER (c{id_index} IS NULL), min(position) FILTER (c{id_index} IS NULL), "
-        f"count(DISTINCT c{id_index}) FROM item_texts"
-    )[0]
+    empty, first, distinct = session.rows(render("load/item_ids", id=id_index))[0]
     if empty and not options.skip_bad_rows:
         raise InputError(
             f"{table.label}, {table.place(first)}: the item id is empty. "

@@ -29,7 +29,7 @@ def item_offsets(workers: Workers, plans: Sequence[Plan], progress: Progress) ->
     )[0]
     reads = (*_SHARED, "swapped_pairs")
     session.temporary("targets", Span(0, 0).of("item_targets"))
-    tables = [
+    tables: list[str] = [
         session.scratch("offsets", f"{plan.sql('swapped_offsets', *reads)} LIMIT 0")
         for plan in plans
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from uusql.progress import Progress, silent
 from uusql.scoring.item_side import item_offsets
@@ -78,7 +79,7 @@ class Job:
             offsets = self._item_offsets(workers, plans, chunk)
             workers.run(
                 chunk.split(batch_size),
-                lambda session, span, tables=offsets: self._score(session, span, plans, tables),  # type: ignore[misc]
+                partial(self._score, plans, offsets),
                 lambda span: self.progress("Scoring users", span.last, count),
             )
             for table in offsets.values():
@@ -117,14 +118,14 @@ class Job:
         return tables
 
     def _score(
-        self, session: Session, span: Span, plans: list[Plan], offsets: dict[Plan, str]
+        self, plans: list[Plan], offsets: dict[Plan, str], session: Session, span: Span
     ) -> None:
         self._enter(session, span)
         user_side = UserSide(session, len(span))
         for index, plan in enumerate(plans):
             tables = user_side.narrow(plan)
             if plan in offsets:
-                rows = f"SELECT * FROM {offsets[plan]} WHERE item_id BETWEEN {-span.last} AND {-span.first}"
-                session.temporary("swapped_offsets", rows)
+                own = f"item_id BETWEEN {-span.last} AND {-span.first}"
+                session.temporary("swapped_offsets", f"SELECT * FROM {offsets[plan]} WHERE {own}")
                 tables += ("swapped_offsets",)
             self.deliver(session, index, span, plan.sql("answer", *tables))

@@ -135,7 +135,7 @@ class Request:
         rated = {self._only(name, found[name]): named[name] for name in named if name in found}
         if not rated:
             raise InputError(
-                f"none of the rated items is in the database ({listed(list(named)) or 'none given'}); "
+                f"no rated item is in the database ({listed(list(named)) or 'none given'}); "
                 "find ids and exact titles with: uusql search TEXT"
             )
         return Newcomer(tuple(rated), tuple(rated.values()))
@@ -149,7 +149,7 @@ class Request:
         lost = [name for name in names if name not in found]
         if lost:
             self.notes.append(
-                f"{option}: {counted(len(lost), 'item')} not found, and left out: {listed(lost, 50)}"
+                f"{option}: {counted(len(lost), 'item')} not found, left out: {listed(lost, 50)}"
             )
         return found
 

@@ -51,23 +51,23 @@ def _definitions(meta: Meta, taken: set[str]) -> Iterator[tuple[str, str, str, s
         return "VIEW", name, f" AS {query}\n", comment
 
     settings = meta.settings()
-    graph = model(settings, meta.facts)
+    graph = replace(model(settings, meta.facts), inline=True)
     events = "views/current_ratings"
     yield view("current_ratings", render(events), description(events))
 
     made: list[str] = []
     for name in _STEPS:
-        query = graph.reading(*made).query(name, inline=True)
+        query = graph.reading(*made).query(name)
         yield view(name, query, description(f"model/{name}"))
         made += [] if name in taken else [name]
     for name in _OUTPUTS:
-        query = graph.reading(*made).query(f"views/{name}", inline=True)
+        query = graph.reading(*made).query(f"views/{name}")
         yield view(name, query, description(f"views/{name}"))
-    blended = model(replace(settings, blend=True), meta.facts).reading(*made)
-    query = blended.query("views/recommendations", inline=True)
+    blended = replace(model(replace(settings, blend=True), meta.facts), inline=True)
+    query = blended.reading(*made).query("views/recommendations")
     yield view("blended_recommendations", query, description("model/blend"))
 
-    for name, parameters, query, template in _macros(graph):
+    for name, parameters, query, template in _macros(model(settings, meta.facts)):
         yield "MACRO TABLE", name, f"({parameters}) AS TABLE {query}\n", description(template)
 
 

@@ -38,6 +38,8 @@ class Graph:
     dialect: str = "duckdb"
     stored: Mapping[str, Callable[[], Sql]] = field(default_factory=dict)
     """Steps that are read from a table, which is made when a query first needs it."""
+    inline: bool = False
+    """Keep every CTE open to a filter from outside, as a view needs."""
 
     def using(self, **nodes: Node) -> "Graph":
         """The same graph, with some names answered differently."""
@@ -56,12 +58,9 @@ class Graph:
         """The same graph, with these steps read from tables or views of the same name."""
         return self.using(**{name: Sql(name) for name in tables})
 
-    def query(self, name: str, *, inline: bool = False, **values: Any) -> Sql:
-        """The query for a step, or for a template by its path, with what it reads as CTEs.
-
-        `inline` keeps every CTE open to a filter from outside, as a view needs.
-        """
-        builder = _Builder(self, inline)
+    def query(self, name: str, /, **values: Any) -> Sql:
+        """The query for a step, or for a template by its path, with what it reads as CTEs."""
+        builder = _Builder(self)
         node = self.nodes.get(name) or Step(name)
         if isinstance(node, Step):
             body = builder.body(Step(node.template, node.inputs, {**node.values, **values}))
@@ -104,9 +103,8 @@ def copies(
 
 
 class _Builder:
-    def __init__(self, graph: Graph, inline: bool) -> None:
+    def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.inline = inline
         self.ctes: dict[str, str] = {}
 
     def relation(self, name: str) -> Sql:
@@ -118,7 +116,7 @@ class _Builder:
         if not isinstance(node, Step):
             return node
         if name not in self.ctes:
-            inline = (self.inline or node.inline) and self.graph.dialect == "duckdb"
+            inline = (self.graph.inline or node.inline) and self.graph.dialect == "duckdb"
             body = indent(self.body(node), "    ")
             self.ctes[name] = f"{name} AS {'NOT MATERIALIZED ' if inline else ''}(\n{body}\n)"
         return Sql(name)
