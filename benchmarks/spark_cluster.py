@@ -24,7 +24,9 @@ BLOCK = 100
 def check(what: str) -> None:
     both = f"'{OUT}/*.parquet' a FULL JOIN '{LOCAL}' b USING (user_id, rank)"
     differs = "a.item_id IS DISTINCT FROM b.item_id OR abs(a.score - b.score) > 1e-9"
-    rows, wrong = duckdb.sql(f"SELECT count(*), count(*) FILTER ({differs}) FROM {both}").fetchone()
+    rows, wrong = duckdb.sql(
+        f"SELECT count(*), count(*) FILTER ({differs}) FROM {both}"
+    ).fetchall()[0]
     print(f"{what}: {rows:,} rows, {wrong} differ from DuckDB's", flush=True)
     if wrong:
         sys.exit(1)

@@ -92,6 +92,8 @@ REFUSED = {
     "could be product_id or item_id": ("user,product_id,item_id,rating\n1,1,1,4\n", ""),
     "looks like a total": (HEADER + "1,1,1\n2,2,2\nTotal,3,3\n", ""),
     "or an average": (",a,b,Average\n1,1,2,1.5\n", "--wide users"),
+    "cut an id short": ("user;item\n1;4,00638E+12\n", ""),
+    "--items": ("movieId,title,genres\n1,Up,Drama\n", ""),
     "--user": ("a,b,c\n1,1,4\n", ""),
     "the limit is 20,000": ("," + ",".join(map(str, range(20_001))) + "\n1,2\n", "--wide users"),
     "more than 1 MiB": ("x" * 5 * 2**20, ""),
@@ -145,6 +147,7 @@ def test_ways_to_write_a_date(time):
         "Game, The\nCafe\u0301, Le\n",
         'title,seen\n"Game, The",y\n"Café,\u00a0Le",n\n',
         "id,\n12,\n14,\n",
+        "12,14",
     ],
 )
 def test_lists_of_titles(text):

@@ -133,3 +133,40 @@ def test_a_read_only_recommender_refuses_changes(small_db):
     with Recommender() as recommender, pytest.raises(UusqlError, match="write=True"):
         recommender.rate(1, 12, 3)
     assert Path(small_db).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("rows", "prices"),
+    [
+        ("10;a;1.200\n11;b;4,20", [1200, 4.2]),
+        ("10;a;1.299,50\n11;b;3", [1299.5, 3]),
+        ("10;a;1,299.50\n11;b;0.5", [1299.5, 0.5]),
+        ("10;a;1.200\n11;b;15", None),
+    ],
+)
+def test_numbers_in_an_items_file(cli, small_db, rows, prices):
+    outcome = cli("load --items", saved("items.csv", f"item;name;price\n{rows}\n"))
+    if prices is None:
+        assert "--decimal" in outcome.err
+    else:
+        assert [row["price"] for row in cli("sql 'FROM items' --format json").json] == prices
+
+
+def test_appended_items_keep_their_other_columns(cli, small_db):
+    cli("load --append --items", saved("items.csv", "sku,price\n12,3.5\n"))
+    rows = cli("sql 'FROM items WHERE item_id IN (11, 12) ORDER BY 1' --format json").json
+    assert rows == [
+        {"item_id": 11, "title": "Film 11", "price": None, "year": 1991},
+        {"item_id": 12, "title": "Film 12", "price": 3.5, "year": 1992},
+    ]
+
+
+def test_a_slip_in_a_title_makes_no_new_item(cli, small_db):
+    assert "did you mean 12 (Film 12)" in cli("rate 1 'film 12' 4").err
+    assert cli("info --format json").json[0]["items"] == 6
+
+
+def test_zeros_in_a_sheet_of_counts_are_gaps(cli):
+    saved("w.csv", "user,tea,jam\nann,2,0\nbob,1,1\n")
+    assert "3 pairs" in cli("load w.csv --wide users --implicit").out
+    assert "4 pairs" in cli("load --append", saved("r.csv", "cy,tea,2024-01-03\n")).out

@@ -1,7 +1,9 @@
 """Ids as callers give them. Whatever their type, they match as text."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
+from numbers import Integral
 
 from uusql.errors import UsageError
 
@@ -10,6 +12,8 @@ MOST_N = 1_000_000
 
 
 def as_text(value: object) -> str:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        raise UsageError(f"an id cannot be {value}")
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return str(value).strip()
@@ -31,6 +35,6 @@ def as_shown(texts: Sequence[str], column_is_text: bool) -> Sequence[Id]:
 
 
 def checked_n(n: int) -> int:
-    if not isinstance(n, int) or not 1 <= n <= MOST_N:
+    if not isinstance(n, Integral) or not 1 <= int(n) <= MOST_N:
         raise UsageError(f"-n must be a whole number from 1 to {MOST_N:,}, not {n!r}")
-    return n
+    return int(n)

@@ -77,6 +77,9 @@ class Load:
         options = self.options
         if old and appending:
             options = replace(options, scale=options.scale or old.facts.scale)
+        implicit = not old.has_ratings if old and appending else self.implicit
+        if implicit and options.wide:  # in a table of counts, 0 is a gap
+            options = replace(options, missing=(*options.missing, 0))
         events = None if ratings is None else read_ratings(reader, ratings, options)
         items_source = self.items if self.items is not None else found_items
         items = None if items_source is None else read_items(reader, items_source, options)
@@ -188,6 +191,8 @@ class Load:
             if titled < summary.items:
                 lacking = counted(summary.items - titled, "rated item")
                 summary.notes.append(f"the items file lacks {lacking}, which will have no title")
+                if not (events or self.append):
+                    summary.notes.append("it replaced the stored items; --append would add to them")
         if events:
             table = events.table
             summary.columns = {role: table.name(index) for role, index in events.chosen.items()}
@@ -197,6 +202,15 @@ class Load:
             unused = [i for i in table.used_columns() if i not in events.chosen.values()]
             if unused:
                 summary.notes.append(f"did not use: {listed([table.name(i) for i in unused], 8)}")
+            if events.profile.lowest == 0 and (summary.implicit or self.options.wide):
+                summary.notes.append(
+                    "zeros count like any other value; --missing 0 leaves them out"
+                )
+            if events.profile.placeholders:
+                rows = counted(events.profile.placeholders, "row")
+                summary.notes.append(
+                    f"kept {rows} with an id like NULL or N/A, as one user or item"
+                )
             if events.profile.unratings:
                 rows = counted(events.profile.unratings, "dated row")
                 summary.notes.append(f"took {rows} with an empty rating as taking a rating back")

@@ -398,7 +398,7 @@ class Recommender:
         if is_integer(as_text(item)) and not self._database.meta.facts.text_items:
             return as_text(item)  # without reading the ratings
         with self._request({}) as request:
-            return request.items([item])[0]
+            return request.item_to_rate(item)
 
     def _comparing(self, kind: str, options: dict[str, Any]) -> dict[str, Any]:
         """The options under which users, or items, are compared as the model would."""

@@ -29,6 +29,15 @@ END
 {%- else %}{{ text | safe }}{% endif %}
 {%- endmacro %}
 
+{% macro is_placeholder(text) -%}
+{{ text | safe }} IN ('NULL', 'N/A', '#N/A', 'NaN')
+{%- endmacro %}
+
+{# A long number that a spreadsheet has cut to 4.00638E+12, which merges ids that differ. #}
+{% macro is_cut_short(text) -%}
+CASE WHEN {{ text | safe }} LIKE '%E+__' THEN {{ matches(text, '^\\d[.,]\\d{1,8}E\\+[1-9]\\d$') }} END
+{%- endmacro %}
+
 {# The label of a spreadsheet's closing row or column. No digit sorts after a letter. #}
 {% macro names_total(text) -%}
 CASE

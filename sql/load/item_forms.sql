@@ -1,15 +1,18 @@
--- The one row says what each text column of the items file holds: 0 or 1 for integers, as
--- id_form tells them, 2 for text, and -1 for other numbers. Leading zeros make a column text.
+-- One row is a text column of the items file: its id_form, and whether all its values are numbers
+-- if the decimal mark is a point, and if it is a comma. Leading zeros make a column text.
 {% import 'load/cells.sql' as cells %}
+{% for index in indexes %}
+{% if not loop.first %}
+UNION ALL
+{% endif %}
 SELECT
-    {% for index in indexes %}
-    CASE
-        WHEN count(c{{ index }}) = 0 THEN 2
-        WHEN
-            max({{ cells.id_form('c' ~ index) }}) = 2
-            AND bool_and(regexp_matches(c{{ index }}, '^-?(0|[1-9]\d{0,14})(\.\d+|,\d\d?)?$'))
-            THEN -1
-        ELSE max({{ cells.id_form('c' ~ index) }})
-    END AS form_{{ index }},
+    {{ index }} AS column_index,
+    if(count(c{{ index }}) = 0, 2, max({{ cells.id_form('c' ~ index) }})) AS form,
+    {% for mark, group in ('.,', ',.') %}
+    bool_and(regexp_full_match(
+        c{{ index }}, {{ '-?(0|[1-9]\\d{0,14}|[1-9]\\d{0,2}([' ~ group ~ ']\\d{3}){1,4})([' ~ mark ~ ']\\d+)?' }}
+    )) AS fits_{{ loop.index }},
     {% endfor %}
+    max(c{{ index }}) FILTER (regexp_matches(c{{ index }}, '[.,]')) AS marked
 FROM item_texts
+{% endfor %}

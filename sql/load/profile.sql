@@ -23,6 +23,12 @@ SELECT
     {% endif %}
     count(CASE WHEN is_total AND fault IS NULL THEN 1 END) AS totals,
     count(CASE WHEN fault IS NULL AND NOT is_empty AND rating IS NULL THEN 1 END) AS unratings,
+    count(CASE
+        {% for role in ('user', 'item') if columns[role].kind == 'text' %}
+        WHEN {{ cells.is_placeholder(role ~ '_cell') }} THEN 1
+        {% endfor %}
+        WHEN FALSE THEN 1
+    END) AS placeholders,
     min(epoch) AS first_epoch,
     max(epoch) AS last_epoch,
     count(day_first) AS day_first,

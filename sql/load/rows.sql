@@ -97,6 +97,9 @@ SELECT
     CASE
         WHEN user_cell IS NULL THEN 1
         WHEN item_cell IS NULL THEN 2
+        {% for role in ('user', 'item') if columns[role].kind == 'text' %}
+        WHEN {{ cells.is_cut_short(role ~ '_cell') }} THEN 6
+        {% endfor %}
         WHEN is_missing THEN NULL
         WHEN rating_cell IS NOT NULL AND NOT coalesce(abs(rating) < 1e100, FALSE) THEN 3
         {% if scale %}

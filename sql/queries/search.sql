@@ -1,7 +1,8 @@
 -- One row is an item whose title has every word asked for, whatever the case and accents.
 -- An item without a title is found by its id. The most rated come first.
+{% macro folded(text) %}replace(strip_accents(lower({{ text | safe }})), 'ß', 'ss'){% endmacro %}
 WITH words AS (
-    SELECT list(strip_accents(lower(word))) AS wanted
+    SELECT list({{ folded('word') }}) AS wanted
     FROM unnest({{ words }}) AS asked (word)
 )
 
@@ -14,7 +15,7 @@ FULL JOIN {{ ref('item_popularity') }} AS popularity USING (item_id)
 CROSS JOIN words
 WHERE
     list_bool_and([
-        contains(strip_accents(lower(coalesce(items.title, CAST(item_id AS STRING)))), word)
+        contains({{ folded('coalesce(items.title, CAST(item_id AS STRING))') }}, word)
         FOR word IN words.wanted
     ])
 ORDER BY coalesce(popularity.rating_count, 0) DESC, {{ id_order('item_id', text_items) }}

@@ -29,7 +29,7 @@ def _user_and_items(words: list[str] | None, ratings: Path | None) -> tuple[str 
 
 def predict(
     words: Annotated[
-        list[str] | None, Argument(metavar="USER ITEM...", help="Items by id or exact title.")
+        list[str] | None, Argument(metavar="USER ITEM", help="Items by id or exact title.")
     ] = None,
     *,
     pairs: Annotated[Path | None, Option(help="A file of users and items to predict.")] = None,
@@ -63,7 +63,7 @@ def predict(
 
 
 def recommend(
-    users: Annotated[list[str] | None, Argument(metavar="USER...", help="User ids.")] = None,
+    users: Annotated[list[str] | None, Argument(metavar="USER", help="User ids.")] = None,
     *,
     n: Count = 10,
     ratings: Newcomer = None,
@@ -122,7 +122,7 @@ def similar(
     kind: Annotated[
         Literal["user", "item"], Argument(metavar="user|item", help="What to compare.")
     ],
-    ids: Annotated[list[str], Argument(metavar="ID...", help="One user, or one or more items.")],
+    ids: Annotated[list[str], Argument(metavar="ID", help="One user, or one or more items.")],
     *,
     n: Count = 10,
     output: AnswerOutput,
@@ -147,7 +147,7 @@ def similar(
 
 
 def search(
-    words: Annotated[list[str], Argument(metavar="TEXT...", help="Words of the title.")],
+    words: Annotated[list[str], Argument(metavar="TEXT", help="Words of the title.")],
     *,
     n: Count = 20,
     output: AnswerOutput,

@@ -14,9 +14,9 @@ from uusql.cli.options import Connection, Output, Reading
 from uusql.errors import UsageError
 from uusql.recommender import Recommender
 from uusql.result import Result
-from uusql.settings import FIELDS
+from uusql.settings import Settings
 
-Append = Annotated[bool, Option("--append", help="Add to the stored ratings. The latest counts.")]
+Append = Annotated[bool, Option("--append", help="Add to the stored ratings or items.")]
 Replace = Annotated[bool, Option("--replace", help="Replace the stored ratings.")]
 User = Annotated[str, Argument(metavar="USER", help="The user's id.")]
 Item = Annotated[str, Argument(metavar="ITEM", help="The item's id or exact title.")]
@@ -82,6 +82,8 @@ def download(
 
     Example: uusql download ml-100k
     """
+    if name == "sample" and append:
+        raise UsageError("the sample is never mixed into other ratings; name a new file with --db")
     with connection.write() as recommender:
         recommender.check_load(append=append, replace=replace)
     bar = sys.stderr.isatty()
@@ -131,11 +133,11 @@ def unrate(user: User, item: Item, *, connection: Connection) -> None:
 
 def config(
     action: Annotated[
-        Literal["show", "set", "reset"], Argument(metavar="[show|set|reset]", help="What to do.")
+        Literal["show", "set", "reset"], Argument(metavar="show|set|reset", help="What to do.")
     ] = "show",
     words: Annotated[
         list[str] | None,
-        Argument(metavar="[NAME VALUE]...", help="For reset, only names; without any, all."),
+        Argument(metavar="NAME VALUE", help="For reset, only names; without any, all."),
     ] = None,
     *,
     output: Output,
@@ -157,7 +159,8 @@ def config(
         elif action == "reset":
             recommender.reset(*words)
         values = asdict(recommender.settings())
-    rows = [(name.replace("_", "-"), values[name], FIELDS[name].default) for name in values]
+        defaults = asdict(Settings(implicit=recommender.info()["feedback"] == "implicit"))
+    rows = [(name.replace("_", "-"), values[name], defaults[name]) for name in values]
 
     def as_text(result: Result) -> list[str]:
         shown = [row for row in result if action == "show" or row.value != row.default]

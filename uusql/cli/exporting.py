@@ -19,7 +19,9 @@ from uusql.storage.engine import size_in_bytes
 class Cluster:
     PANEL = "Spark"
 
-    engine: Literal["duckdb", "spark"] = option("duckdb", help="What runs the SQL.")
+    engine: Literal["duckdb", "spark"] = option(
+        "duckdb", help="What runs the SQL: duckdb or spark."
+    )
     master: str | None = option(None, metavar="URL", help="The Spark master. Default: local[*].")
     source: str | None = option(
         None, "--from", metavar="PATH", help="Parquet or CSV ratings that the cluster can see."
@@ -42,7 +44,7 @@ def export(
     users: Annotated[Path | None, Option(help="Only the users in this file.")] = None,
     similar: Annotated[
         Literal["user", "item"] | None,
-        Option(help="In place of recommendations: every user's, or item's, nearest."),
+        Option(help="In place of recommendations: the nearest to every user, or every item."),
     ] = None,
     force: Annotated[bool, Option("--force", help="Replace an existing file or table.")] = False,
     show_sql: Annotated[
@@ -92,13 +94,14 @@ def _on_spark(
     from uusql.spark.session import spark_session
 
     memory = size_in_bytes(connection.memory_limit) if connection.memory_limit else None
+    master = cluster.master or f"local[{connection.threads or '*'}]"
     if cluster.source is None:
         if cluster.items or cluster.load_option:
             raise UsageError("--items and --load-option need --from")
-        with connection.read() as recommender, spark_session(cluster.master, memory) as spark:
+        with connection.read() as recommender, spark_session(master, memory) as spark:
             return recommender.export_on_spark(spark, out, **options)
     reading = _reading(cluster.load_option or [])
-    with spark_session(cluster.master, memory) as spark:
+    with spark_session(master, memory) as spark:
         return spark_export(
             spark,
             cluster.source,

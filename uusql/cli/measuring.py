@@ -1,6 +1,6 @@
 """The commands that measure models."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -98,5 +98,9 @@ def tune(
         plots.plot_tuning(tuning.results, tuning.metric, plot, force)
     if save:
         with connection.write() as recommender:
+            old = asdict(recommender.settings())
             recommender.configure(**tuning.best)
-        terminal.note("stored these settings; uusql config reset undoes that")
+            new = asdict(recommender.settings())
+        changed = " ".join(f"{name} {value}" for name, value in old.items() if value != new[name])
+        back = f"; to go back: uusql config set {changed}" if changed else ""
+        terminal.note(f"stored these settings{back}")

@@ -70,7 +70,9 @@ class Connection:
 class Output:
     PANEL = "Output"
 
-    format: Literal["text", "csv", "json"] = option("text", help="How to print the result.")
+    format: Literal["text", "csv", "json"] = option(
+        "text", help="Print the result as text, csv or json."
+    )
 
     @property
     def is_text(self) -> bool:
@@ -111,12 +113,12 @@ class Reading:
         None, metavar="VALUE", help="A value that means no rating. May be repeated."
     )
     wide: Literal["users", "items"] | None = option(
-        None, help="The file is a sheet of users by items, and its rows are these."
+        None, help="The file is a sheet of users by items, whose rows are users or items."
     )
     table: str | None = option(None, help="The table of a DuckDB file, or the sheet of a workbook.")
     encoding: str | None = option(None, help="Default: UTF-8, UTF-16 or Windows-1252, as found.")
     decimal: str | None = option(None, metavar="MARK", help="The decimal mark: . or ,")
-    date_order: Literal["dmy", "mdy"] | None = option(None, help="How to read 03/04/2020.")
+    date_order: Literal["dmy", "mdy"] | None = option(None, help="Read 03/04/2020 as dmy or mdy.")
     skip_bad_rows: bool = option(False, "--skip-bad-rows", help="Skip and count bad rows.")
 
     def given(self) -> dict[str, Any]:

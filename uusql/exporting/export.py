@@ -1,12 +1,10 @@
 """Exports in batches. Finished batches are kept in a hidden file, so an export can resume."""
 
 import hashlib
-import tempfile
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from uusql.errors import counted
 from uusql.exporting.targets import Target
@@ -120,9 +118,10 @@ class Export:
     def _kept_rows(self, fingerprint: str, shape: Sql) -> Iterator[Sql]:
         """A table for the rows, which holds those of an interrupted export of the same thing."""
         session, name = self.request.session, f"work_{uuid.uuid4().hex}"
-        beside = self.target.beside or Path(tempfile.gettempdir(), name)
+        engine = self.request.stage.database.engine
+        beside = self.target.beside or engine.folder / name
         keep = self.target.beside is not None
-        with self.request.stage.database.engine.work_file(beside, name, keep=keep) as work:
+        with engine.work_file(beside, name, keep=keep) as work:
             session.rows(f"CREATE TABLE IF NOT EXISTS {name}.export (fingerprint VARCHAR)")
             if session.value(f"SELECT fingerprint FROM {name}.export") != fingerprint:
                 with session.transaction():

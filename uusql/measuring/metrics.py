@@ -54,7 +54,7 @@ class Measurer:
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        checked_n(self.n)
+        self.n = checked_n(self.n)
         if self.max_users is not None and self.max_users < 0:
             raise UsageError(f"--max-users must be 0 or more, not {self.max_users}")
 

@@ -7,6 +7,7 @@ from uusql.reading import names
 from uusql.reading.options import ReadOptions
 from uusql.reading.table import Table
 
+_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d\d")
 ROLES = ("user", "item", "rating", "time")
 _WIDE = (
     "if it is a sheet of users by items, say what its rows are with --wide users or --wide items"
@@ -28,10 +29,15 @@ def choose(
         _by_name(table, chosen, open_roles, needed)
     lacking = [role for role in needed if role not in chosen]
     if lacking:
+        is_catalog = lacking == ["user"] and names.heads_items(table.header or [])
         found = listed([table.name(index) for index in table.used_columns()], 8)
         raise InputError(
             f"{table.label} has no {' or '.join(lacking)} column among: {found}; "
-            + _remedy(lacking, needed, optional)
+            + (
+                "a file of titles goes with --items"
+                if is_catalog
+                else _remedy(lacking, needed, optional)
+            )
         )
     return chosen
 
@@ -65,6 +71,9 @@ def _by_position(
     starts_with_one_id = len(free) >= 3 and len(set(table.values(free[0]))) == 1
     if "user" in roles and "user" not in needed and not starts_with_one_id:
         roles = roles[1:]  # one person's ratings may lack their id
+    last = table.values(free[-1]) if free else []
+    if "time" in roles and len(free) == len(roles) - 1 and last and all(map(_DATE.match, last)):
+        roles = [role for role in roles if role != "rating"]  # dated purchases
     if "time" in roles:
         spare = len(free) > len(roles)
         if spare and chosen:  # the user is picking columns, and has not picked these

@@ -42,6 +42,7 @@ class Profile(NamedTuple):
     points: int | None
     totals: int
     unratings: int
+    placeholders: int
     first_epoch: float | None
     last_epoch: float | None
     day_first: int
@@ -201,6 +202,7 @@ class Events:
             4: f"the rating {rating} ({column}) lies outside the scale {low:g} to {high:g}",
             5: f"{(time or '')[:60]!r} ({self._name('time')}) is not a date or a timestamp like "
             "the others; --time none ignores that column",
+            6: "a spreadsheet has cut an id short, as in 4.00638E+12; save that column as text",
         }
         is_sheet = fault < 3 and self.table.header is None and len(self.table.types) > 2
         raise InputError(

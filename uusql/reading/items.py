@@ -1,6 +1,7 @@
 """Reads an items file: an id, a title, and whatever else it has."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from uusql.errors import InputError, counted
 from uusql.reading import names
@@ -30,7 +31,9 @@ class Items:
 
 def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
     """Only the options that are about the file, not about its columns, apply."""
-    options = ReadOptions(encoding=options.encoding, skip_bad_rows=options.skip_bad_rows)
+    options = ReadOptions(
+        encoding=options.encoding, decimal=options.decimal, skip_bad_rows=options.skip_bad_rows
+    )
     table, session = reader.table(source, options), reader.session
     known = _MOVIELENS.get((table.delimiter, len(table.types)))
     table.header = table.header or (known.split() if known else None)
@@ -52,9 +55,10 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
             f"--skip-bad-rows skips such rows ({empty:,})"
         )
 
-    typed = [index for index in texts if index != title]
-    forms = dict(zip(typed, session.rows(render("load/item_forms", indexes=typed))[0], strict=True))
-    id_form = forms[id_index] if forms[id_index] >= 0 else _TEXT
+    profiles = session.rows(render("load/item_forms", indexes=[i for i in texts if i != title]))
+    id_form = next(form for index, form, *_ in profiles if index == id_index)
+    forms = _forms(table, [row for row in profiles if row[0] != id_index], options.decimal)
+    columns: dict[str, tuple[int | None, int | str]]
     columns = {"item_id": (id_index, id_form), "title": (title, _TEXT)}
     for index in indexes:
         if index not in (id_index, title) and (table.header is None or table.header[index]):
@@ -72,6 +76,26 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
     listed = [(identifier(name), index, form) for name, (index, form) in columns.items()]
     query = render("load/items", columns=listed, id=id_index, id_form=id_form)
     return Items(query, id_form == _TEXT, notes)
+
+
+def _forms(table: Table, profiles: list[Any], decimal: str | None) -> dict[int, int | str]:
+    """1.200 reads two ways. The file's other numbers, or failing them its delimiter, tell which."""
+    sure = {"." if point else "," for _, _, point, comma, _ in profiles if point != comma}
+    usual = decimal or (sure.pop() if len(sure) == 1 else None)
+    forms: dict[int, int | str] = {}
+    for index, form, fits_point, fits_comma, marked in profiles:
+        if form == 0 or not (fits_point or fits_comma):
+            forms[index] = form
+        elif fits_point != fits_comma:
+            forms[index] = form if form == 1 else "." if fits_point else ","
+        elif usual or (table.delimiter != ";" and "," not in marked):
+            forms[index] = usual or "."
+        else:
+            raise InputError(
+                f"{table.label}: in {marked} ({table.name(index)}) the mark could be decimal or "
+                "group thousands; name the decimal mark with --decimal ',' or --decimal '.'"
+            )
+    return forms
 
 
 def _id_and_title(table: Table, indexes: list[int]) -> tuple[int, int | None]:

@@ -135,7 +135,7 @@ def _delimiter(
     if expected.one_column and not headed:
         # In a bare list, a comma and a space are part of a title, as in: Godfather, The
         in_titles = f"{best} " in re.sub('"[^"]*"', "", text)
-        has_ids = all(names.is_number(row[0]) for _, row in parsed[best][1:])
+        has_ids = all(names.is_number(row[0]) for _, row in parsed[best][1:] or parsed[best])
         return best if split == even == 4 and (has_ids or not in_titles) else NO_DELIMITER
     return " " if not headed and split < 2 and fitness(" ")[1] >= 2 else best
 

@@ -27,6 +27,8 @@ def read_ids(reader: Reader, source: Source, role: str) -> list[str]:
     """The ids (or titles) in a table's `role` column, each once, in their order."""
     options = ReadOptions()
     table = reader.table(source, options, one_column=True)
+    if table.header is None and len(table.sample) == 1:  # all on one line
+        return list(dict.fromkeys(filter(None, table.sample[0])))
     events = Events(table, choose(table, options, (role,)), options, reader.session.rows)
     rows = reader.session.rows(f"SELECT {role}_id FROM ({events.query()})")
     return list(dict.fromkeys(str(value) for (value,) in rows))

@@ -7,11 +7,13 @@ import unicodedata
 _NAMES = {
     "user": """user usr uid customer cust client reviewer member visitor buyer shopper person rater
         reader listener viewer player student respondent critic subscriber kunde kunden benutzer
-        nutzer utilisateur usuario cliente utente gebruiker klant | account session profile author
+        nutzer utilisateur usuario cliente utente gebruiker klant
+        | who account session profile author
         email customeremail""",
     "item": """parentasin | item iid movie film book isbn asin product prod sku article song track
         game anime joke business recipe video show course app news place restaurant hotel beer wine
-        stock artikel produkt produit articulo producto pelicula prodotto | artist album content
+        stock artikel produkt produit articulo producto pelicula prodotto
+        | what artist album content
         page title titel titre titulo""",
     "rating": """rating ratings userrating bookrating movierating itemrating starrating overall
         stars bewertung calificacion valoracion valutazione beoordeling myrating yourrating | score

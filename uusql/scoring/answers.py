@@ -66,7 +66,7 @@ class Answers:
     def recommend(self, askers: Askers, n: int, filters: Filters) -> Result:
         if self.show_sql:
             return self.recommend_sql(askers, n, filters)
-        checked_n(n)
+        n = checked_n(n)
         if isinstance(askers, Newcomer):
             users: Step | Newcomer = askers
             expected: Sequence[object] = [None]
@@ -98,8 +98,9 @@ class Answers:
             raise UsageError(f"name at least one {kind}")
         if unknown := request.unknown(kind, texts):
             error = UnknownUserError if kind == "user" else UusqlError
-            raise error(f"unknown {kind} {listed(unknown)}: no ratings are stored under that id")
-        checked_n(n)
+            cause = request.notes[0] if request.notes else "no ratings are stored under that id"
+            raise error(f"unknown {kind} {listed(unknown)}: {cause}")
+        n = checked_n(n)
         basket = len(texts) > 1
         result = self._ask(lambda graph: questions.similar(graph, kind, texts, n, basket=basket))
         if not result.rows:
@@ -135,6 +136,8 @@ class Answers:
 
     def _why_empty(self, asker: Askers, filters: Filters) -> str:
         graph = questions.asking(self.request.graph, asker)
+        if filters and not self.request.session.rows(graph.using(a=filters.step()).query("a")):
+            return "no rated item passes the filters"
         deviation = self.request.session.value(
             f"SELECT deviation FROM ({graph.query('own_user_means')})"
         )

@@ -21,6 +21,7 @@ Deliver = Callable[[Session, int, Span, Sql], None]
 
 # A batch's similarities and sums should stay in the processor's cache.
 _MOST_USERS = 62
+_SLOW_TO_STAGE = 5_000_000
 
 
 @dataclass
@@ -68,6 +69,8 @@ class Job:
 
     def _run(self, workers: Workers, goal: Goal, count: int) -> None:
         plans = [Plan(self.stage, settings, goal) for settings in self.variants]
+        if self.stage.sizes.ratings > _SLOW_TO_STAGE:
+            self.progress("Preparing the ratings", 0, 0)
         for plan in plans:
             plan.prepare()
         chunk_size = count

@@ -50,7 +50,7 @@ class Request:
             raise UsageError("name a user, or give a newcomer's ratings with --ratings; not both")
         if users is None:
             return self._newcomer(ratings)
-        texts = list(dict.fromkeys(as_texts(users)))
+        texts = list(dict.fromkeys(self._named(users, "user")))
         unknown = self.unknown("user", texts)
         if unknown and self.settings.needs_history:
             raise UnknownUserError(
@@ -88,10 +88,32 @@ class Request:
 
     def items(self, items: Id | Iterable[Id]) -> list[str]:
         """Ids for ids or exact titles. What is neither stays as it is."""
-        names = as_texts(items)
-        all_ids = not self.facts.text_items and all(map(is_integer, names))
-        found = {} if all_ids else self._find(names)
+        names = self._named(items, "item")
+        if not self.facts.text_items and all(map(is_integer, names)):
+            return names
+        found = self._find(names)
+        for name in [name for name in names if name not in found][:5]:
+            if near := self._near_titles(name):
+                self.notes.append(f"no item is called {name}; did you mean {near}?")
         return [self._only(name, found[name]) if name in found else name for name in names]
+
+    def item_to_rate(self, item: Id) -> str:
+        """A new id is welcome, but not a title with a slip in it."""
+        (name,) = self.items([item])
+        if self.notes and (" " in name or not self.facts.text_items):
+            raise UusqlError(f"{self.notes[0]} (load --append can add it as a new id)")
+        return name
+
+    def _named(self, ids: Id | Iterable[Id], role: str) -> list[str]:
+        return self.id_list(ids, role) if hasattr(ids, "columns") else as_texts(ids)
+
+    def _near_titles(self, name: str) -> str:
+        rows = self.session.rows(
+            self.graph.query("queries/search", words=name.split() or [""], n=3)
+        )
+        return " or ".join(
+            f"{item} ({title})" for item, title, _ in rows if title and len(name) > 3
+        )
 
     def filters(
         self, where: str | None, min_ratings: int, allow: IdList | None, exclude: IdList | None
@@ -108,10 +130,12 @@ class Request:
             try:
                 self.session.rows(self.graph.using(allowed=filters.step()).query("allowed"))
             except UusqlError as error:
-                columns = [row[0] for row in self.session.rows("DESCRIBE uusql.main.items")]
+                described = self.session.rows("DESCRIBE uusql.main.items")
+                columns = [f'"{name}" {kind}' for name, kind, *_ in described]
                 cause = str(error).split("Candidate")[0].strip()
                 raise UsageError(
-                    f"--where {where}: {cause} (the items' columns are {listed(columns, 30)})"
+                    f"--where {where}: {cause} Put text in single quotes. "
+                    f"The items' columns are {listed(columns, 30)}"
                 ) from error
         return filters
 
@@ -120,7 +144,8 @@ class Request:
         return tuple(item for ids in found.values() for item in ids)
 
     def _newcomer(self, ratings: Source) -> Newcomer:
-        if isinstance(ratings, Mapping):
+        is_series = hasattr(ratings, "items") and not hasattr(ratings, "columns")
+        if isinstance(ratings, Mapping) or is_series:
             named = {as_text(item): _rating(item, rating) for item, rating in ratings.items()}
         else:
             with self.reader() as reader:

@@ -57,7 +57,7 @@ def export(
     `title`, or a local file. The filters and settings are those of `Recommender.export`.
     """
     options = ReadOptions(**(reading or {}))
-    checked_n(n)
+    n = checked_n(n)
     resolve({}, settings)
     engine = Engine()
     database = Database(engine, None, write=True)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def spark_session(master: str | None = None, memory: int | None = None) -> Iterator["SparkSession"]:
+def spark_session(master: str, memory: int | None = None) -> Iterator["SparkSession"]:
     """`memory` is the driver's, in bytes, which on a local master is all that Spark has."""
     package = find_spec("pyspark")
     if package is None or package.origin is None:
@@ -31,9 +31,7 @@ def spark_session(master: str | None = None, memory: int | None = None) -> Itera
     from pyspark.errors import PySparkException
     from pyspark.sql import SparkSession
 
-    master = master or "local[*]"
     config = {
-        "spark.log.level": "OFF",
         "spark.ui.showConsoleProgress": "false",
         "spark.driver.memory": f"{(memory or 2**31) // 2**20}m",
         "spark.driver.extraJavaOptions": f"-Dlog4j2.configurationFile={_QUIET.as_uri()}",

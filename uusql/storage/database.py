@@ -38,7 +38,7 @@ class Database:
         elif path.exists():
             self._open()
         elif not write:
-            raise UusqlError(f"no database at {path}; make one with: uusql load RATINGS.csv")
+            raise self._missing()
         elif not path.absolute().parent.is_dir():
             raise UusqlError(f"cannot make {path}: the folder {path.parent} does not exist")
 
@@ -48,6 +48,8 @@ class Database:
 
     @property
     def meta(self) -> Meta:
+        if not self._attached:
+            raise self._missing()
         if self._meta is None:
             raise UusqlError(
                 f"{self.label} is not a uusql database: no ratings have been loaded into it"
@@ -104,6 +106,9 @@ class Database:
     def reread(self) -> None:
         with self.session() as session:
             self._meta = read_meta(session, self.label)
+
+    def _missing(self) -> UusqlError:
+        return UusqlError(f"no database at {self.label}; make one with: uusql load RATINGS.csv")
 
     def _open(self) -> None:
         # Looked at read-only first, so that a file that is refused stays untouched.

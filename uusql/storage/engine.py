@@ -5,7 +5,6 @@ import re
 import tempfile
 import threading
 import time
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,10 +25,11 @@ class Engine:
     def __init__(self, threads: int | None = None, memory_limit: str | None = None) -> None:
         if threads is not None and not 1 <= threads <= 1024:
             raise UsageError(f"--threads must be from 1 to 1,024, not {threads}")
-        # DuckDB makes this folder only if it must spill, and removes it again.
-        spill = Path(tempfile.gettempdir(), f"uusql-{uuid.uuid4().hex}")
+        self._temporary = tempfile.TemporaryDirectory(prefix="uusql-", ignore_cleanup_errors=True)
+        self.folder = Path(self._temporary.name)
+        """For what spills from memory. Only this user can read it."""
         config: dict[str, str | bool | int | float | list[str]] = {
-            "temp_directory": str(spill),
+            "temp_directory": str(self.folder / "spill"),
             "autoinstall_known_extensions": False,
             "python_enable_replacements": False,
             # It would keep a copy of every Parquet file read.
@@ -123,6 +123,7 @@ class Engine:
 
     def close(self) -> None:
         self._root.close()
+        self._temporary.cleanup()
 
 
 class InUseError(UusqlError):

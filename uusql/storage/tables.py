@@ -3,7 +3,7 @@
 from uusql.storage.meta import Meta
 from uusql.storage.session import Session
 from uusql.templating.model import Facts
-from uusql.templating.quoting import Sql
+from uusql.templating.quoting import Sql, identifier
 from uusql.templating.render import render
 
 _ITEMS_COMMENT = "COMMENT ON TABLE items IS 'uusql: One row is an item, with its title.'"
@@ -27,7 +27,12 @@ def replace_ratings(session: Session, events: Sql, facts: Facts) -> int:
 
 
 def replace_items(session: Session, query: Sql, *, keep_others: bool = False) -> None:
-    session.temporary("new_items", render("load/new_items", query=query, keep_others=keep_others))
+    new = {row[0].lower() for row in session.rows(f"DESCRIBE {query}")}
+    kept = [
+        identifier(row[0]) for row in session.rows("DESCRIBE items") if row[0].lower() not in new
+    ]
+    merged = render("load/new_items", query=query, keep_others=keep_others, kept=kept)
+    session.temporary("new_items", merged)
     session.rows(f"CREATE OR REPLACE TABLE items AS SELECT * FROM new_items; {_ITEMS_COMMENT}")
 
 
