@@ -58,7 +58,8 @@ class Blocks:
         self.progress("Reading the ratings", 0, 0)
         store.write("ratings", ratings)
         ratings = store.read("ratings")
-        subjects = subjects or ratings.select("user_id").distinct()
+        store.write("subjects", subjects or ratings.select("user_id").distinct())
+        subjects = store.read("subjects")
         count, users = ratings.count(), subjects.count()
         cores = spark.sparkContext.defaultParallelism
         self._files = max(2 * cores, count // _RATINGS_PER_FILE)
