@@ -12,7 +12,7 @@ from processes import UUSQL, cost, fresh
 from uusql import Recommender
 
 # How many users to time, drawn at random.
-USERS = {"course": 862, "1m": 1000, "10m": 280, "25m": 120, "dense": 320}
+USERS = {"course": 862, "1m": 744, "10m": 180, "25m": 72, "dense": 204}
 # LensKit works in 32-bit floats, which can also swap two neighbors that all but tie.
 TOLERANCE, LEAST_AGREEMENT = 1e-3, 0.99
 
@@ -79,7 +79,7 @@ def measure(name: str, python: Path) -> list[list]:
     is_small = name in ("course", "1m")
     train, test = split(name) if is_small else (None, None)
     job = {"ratings": csv, "users": users, "train": train, "test": test}
-    job["repeats"] = 3 if name == "course" else 1
+    job["repeats"] = 5 if name == "course" else 1
     ours, theirs = (
         call(sys.executable, "side_uusql.py", **job),
         call(python, "side_lenskit.py", **job),

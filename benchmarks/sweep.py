@@ -21,7 +21,7 @@ MODELS = {
     "bias": {"model": "bias"},
     "popular": {"model": "popular"},
 }
-USER, ITEM, EXPORTED = 77, 5, 100
+USER, ITEM, EXPORTED = 77, 5, 60
 
 
 def warm(call) -> str:

@@ -28,7 +28,7 @@ def main(model_class):
     users, repeats = job["users"], job["repeats"]
     ratings = read(job["ratings"])
     found = {}
-    found["build"], model = timed(lambda: model_class(ratings), repeats)
+    found["build"], model = timed(lambda: model_class(ratings), 3)
     model.one(users[0])
     found["one"] = statistics.mean(timed(lambda u=u: model.one(u), 3)[0] for u in users[:20])
     seconds, lists = timed(lambda: model.many(users), repeats)

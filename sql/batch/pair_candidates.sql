@@ -10,7 +10,3 @@ FROM {{ ref('votes') }} AS votes
 INNER JOIN {{ ref('wanted') }} AS wanted ON votes.item_id = wanted.item_id
 INNER JOIN {{ ref('similar_users') }} AS near
     ON wanted.user_id = near.user_id AND votes.user_id = near.neighbor_id
-{% if in_range %}
--- As one condition, the range cannot tempt the planner to join on it.
-WHERE CASE WHEN near.similarity >= wanted.cut THEN near.similarity < wanted.above END
-{% endif %}

@@ -84,13 +84,14 @@ class Plan:
         sizes, k = self.stage.sizes, self.settings.neighbors
         low_tier = max(0, min(math.floor(2 * math.log2(_EXPECTED * k)), sizes.top_tier))
         values: dict[str, Any] = {
-            **sizes._asdict(),
+            "ratings": sizes.ratings,
+            "top_tier": sizes.top_tier,
             **vars(self.goal),
+            "user_count": sizes.users,
             "low_tier": low_tier,
             "expected": _EXPECTED * k,
             "bands": _bands(low_tier, sizes.top_tier),
             "buckets": 256 if sizes.users < 3_000 else 2_048,  # well below the number of users
-            "in_range": False,
             "reach": _REACH,
             "deeper": _DEEPER if self.goal.n else _DEEPER_FOR_PAIRS,
             "seeds": (self.goal.n or 0) + _SPARE_SEEDS,
@@ -113,7 +114,7 @@ class Plan:
             wanted_survivors=wanted("survivors"),
             wanted_pairs=wanted("tiered_pairs"),
             wanted_again=wanted("short", again=True),
-            wanted_candidates=Step("batch/pair_candidates", values={"in_range": True}),
+            wanted_candidates=Step("batch/wanted_candidates"),
         )
 
     def _answering(self, graph: Graph) -> Graph:
