@@ -89,12 +89,12 @@ def _values(name: str, value: Any) -> list[Any]:
 
 def tune(measurer: Measurer, ratings: Sql, split: Split, grid: Grid) -> Tuning:
     database, metric = measurer.database, measurer.metrics[0]
-    # Neighbors in this order share their similarities, which are then computed once.
+    # Settings with the same similarities come together, so that those are computed once.
     variants = sorted(grid.combinations, key=_similarity_key)
     outer = Split(holdout=0.2, seed=split.seed) if split.folds else split
 
     # Where a model has no score the bias baseline answers, so that all errors cover all pairs.
-    filler = [Settings(model="bias")] if metric in ERRORS else []
+    filler = [Settings(model="bias")] if set(measurer.metrics) & set(ERRORS) else []
     for final in outer.parts(database, ratings):
         with database.session() as session:
             inner = split.inside(session, final.training)
