@@ -170,3 +170,10 @@ def test_zeros_in_a_sheet_of_counts_are_gaps(cli):
     saved("w.csv", "user,tea,jam\nann,2,0\nbob,1,1\n")
     assert "3 pairs" in cli("load w.csv --wide users --implicit").out
     assert "4 pairs" in cli("load --append", saved("r.csv", "cy,tea,2024-01-03\n")).out
+
+
+def test_replacing_keeps_titles_unless_they_are_the_samples(small_db):
+    with Recommender(write=True) as own, Recommender.sample() as sample:
+        for recommender, title in ((own, "Film 12"), (sample, None)):
+            recommender.load(SMALL, replace=True)
+            assert recommender.predict(1, 12)[0].title == title

@@ -96,6 +96,8 @@ class Load:
     def _start_again(
         self, session: Session, old: Meta | None, events: Events, items: Items | None
     ) -> Meta:
+        if old and not items:
+            tables.drop_sample_items(session)
         text_items = items.text_items if items else bool(old) and tables.items_need_text(session)
         facts = Facts(events.text_users, events.text_items or text_items, self.options.scale)
         self.summary.superseded = tables.replace_ratings(session, events.query(), facts)

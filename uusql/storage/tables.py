@@ -1,9 +1,10 @@
 """Changes to the `ratings` and `items` tables. Each runs inside a database's transaction."""
 
+from uusql import paths
 from uusql.storage.meta import Meta
 from uusql.storage.session import Session
 from uusql.templating.model import Facts
-from uusql.templating.quoting import Sql, identifier
+from uusql.templating.quoting import Sql, exact_path, identifier
 from uusql.templating.render import render
 
 _ITEMS_COMMENT = "COMMENT ON TABLE items IS 'uusql: One row is an item, with its title.'"
@@ -34,6 +35,12 @@ def replace_items(session: Session, query: Sql, *, keep_others: bool = False) ->
     merged = render("load/new_items", query=query, keep_others=keep_others, kept=kept)
     session.temporary("new_items", merged)
     session.rows(f"CREATE OR REPLACE TABLE items AS SELECT * FROM new_items; {_ITEMS_COMMENT}")
+
+
+def drop_sample_items(session: Session) -> None:
+    session.rows(
+        render("load/drop_sample_items", sample=exact_path(paths.SAMPLE / "items.parquet"))
+    )
 
 
 def items_need_text(session: Session) -> bool:
