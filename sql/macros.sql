@@ -23,13 +23,18 @@ round({{ score | safe }}, 9) DESC, {{ id_order(id, is_text) }}
 {% if is_text %}''{% else %}-9223372036854775807{% endif %}
 {%- endmacro %}
 
+{# Whether an id survives the round trip through BIGINT. #}
+{% macro is_integer(text) -%}
+CAST(TRY_CAST({{ text | safe }} AS BIGINT) AS STRING) = {{ text | safe }}
+{%- endmacro %}
+
 {# Ids match as text, so that 007 is not 7. The result has the type of the id column. #}
 {% macro as_id(value, is_text) -%}
 {% if is_text -%}
 CAST({{ value | safe }} AS STRING)
 {%- else -%}
 CASE
-    WHEN CAST(TRY_CAST(CAST({{ value | safe }} AS STRING) AS BIGINT) AS STRING) = CAST({{ value | safe }} AS STRING)
+    WHEN {{ is_integer('CAST(' ~ value ~ ' AS STRING)') }}
     THEN TRY_CAST(CAST({{ value | safe }} AS STRING) AS BIGINT)
     ELSE {{ nobody(false) }}
 END

@@ -4,10 +4,6 @@
 nullif({% if padded %}{{ trimmed(cell) }}{% else %}{{ cell | safe }}{% endif %}, '')
 {%- endmacro %}
 
-{% macro is_integer(text) -%}
-CAST(TRY_CAST({{ text | safe }} AS BIGINT) AS STRING) = {{ text | safe }}
-{%- endmacro %}
-
 {% macro without_zeros(text) -%}
 regexp_replace({{ text | safe }}, {{ '[.,]0+$' }}, '')
 {%- endmacro %}

@@ -19,7 +19,7 @@ Run = Callable[[str], list[Any]]
 _TIMESTAMP_SIZE = 1e8
 # Times that all lie in one of these ranges are dates like 20200304, or a spreadsheet's days.
 _TIME_FORMS = {"compact": (19_000_101, 21_001_231), "serial": (25_569, 73_051)}
-_TEXT = 2  # the form of an id column that is not all integers
+TEXT_FORM = 2  # the form of an id column that is not all integers
 
 
 class Column(NamedTuple):
@@ -90,11 +90,11 @@ class Events:
 
     @property
     def text_users(self) -> bool:
-        return self.profile.user_form == _TEXT
+        return self.profile.user_form == TEXT_FORM
 
     @property
     def text_items(self) -> bool:
-        return self.profile.item_form == _TEXT
+        return self.profile.item_form == TEXT_FORM
 
     @property
     def varies(self) -> bool:

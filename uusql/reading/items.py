@@ -5,6 +5,7 @@ from typing import Any
 
 from uusql.errors import InputError, counted
 from uusql.reading import names
+from uusql.reading.events import TEXT_FORM
 from uusql.reading.options import ReadOptions
 from uusql.reading.sources import Reader, Source
 from uusql.reading.table import Table
@@ -12,7 +13,6 @@ from uusql.templating.quoting import Sql, identifier
 from uusql.templating.render import render
 
 COLUMN_LIMIT = 1_000
-_TEXT = 2
 # MovieLens's item files have no header.
 _MOVIELENS = {
     ("::", 3): "item_id title genres",
@@ -59,13 +59,13 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
     id_form = next(form for index, form, *_ in profiles if index == id_index)
     forms = _forms(table, [row for row in profiles if row[0] != id_index], options.decimal)
     columns: dict[str, tuple[int | None, int | str]]
-    columns = {"item_id": (id_index, id_form), "title": (title, _TEXT)}
+    columns = {"item_id": (id_index, id_form), "title": (title, TEXT_FORM)}
     for index in indexes:
         if index not in (id_index, title) and (table.header is None or table.header[index]):
             name = table.name(index).removesuffix(":token").removesuffix(":token_seq")
             while name.lower() in map(str.lower, columns):
                 name += "_"
-            columns[name] = (index, forms.get(index, _TEXT))
+            columns[name] = (index, forms.get(index, TEXT_FORM))
 
     notes = list(table.notes)
     if skipped + empty:
@@ -75,7 +75,7 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
         notes.append(f"{table.label} has {repeats}; the last row of each counts")
     listed = [(identifier(name), index, form) for name, (index, form) in columns.items()]
     query = render("load/items", columns=listed, id=id_index, id_form=id_form)
-    return Items(query, id_form == _TEXT, notes)
+    return Items(query, id_form == TEXT_FORM, notes)
 
 
 def _forms(table: Table, profiles: list[Any], decimal: str | None) -> dict[int, int | str]:

@@ -45,9 +45,7 @@ def drop_sample_items(session: Session) -> None:
 
 def items_need_text(session: Session) -> bool:
     """Whether some id in `items` is not an integer."""
-    text = "CAST(item_id AS STRING)"
-    odd = f"CAST(TRY_CAST({text} AS BIGINT) AS STRING) IS DISTINCT FROM {text}"
-    return bool(session.value(f"SELECT bool_or({odd}) FROM items WHERE item_id IS NOT NULL"))
+    return bool(session.value(render("load/text_item_ids")))
 
 
 def retype_ids(session: Session, facts: Facts) -> None:
