@@ -8,7 +8,7 @@ from pathlib import Path
 
 import duckdb
 
-from uusql import paths
+from uusql.core import paths
 
 HERE = Path(__file__).parent
 WORK = Path(os.environ.get("UUSQL_BENCHMARK_DIR") or HERE / ".work")

@@ -15,7 +15,8 @@ import pytest
 from tests.support import COMMAND, SMALL, as_csv, near, process, stock_shell
 from tests.test_layouts import saved
 from uusql import Recommender
-from uusql.storage import catalog, engine
+from uusql.engines import instance
+from uusql.store import catalog
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -100,7 +101,7 @@ def test_loading_beside_the_users_own_tables(cli):
 
 
 def test_readers_share_the_file_and_a_holder_is_named(cli, small_db, monkeypatch):
-    monkeypatch.setattr(engine, "LOCK_WAIT_SECONDS", 0.2)
+    monkeypatch.setattr(instance, "LOCK_WAIT_SECONDS", 0.2)
     shell = [sys.executable, "-m", "duckdb_cli", "-readonly", "-list", "-noheader", small_db]
     with subprocess.Popen(
         shell, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True

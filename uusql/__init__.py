@@ -1,8 +1,8 @@
 """A neighborhood recommender that you can read and query as SQL."""
 
-from uusql.errors import InputError, UnknownUserError, UsageError, UusqlError
+from uusql.core.errors import InputError, UnknownUserError, UsageError, UusqlError
+from uusql.core.result import Result
 from uusql.recommender import Recommender
-from uusql.result import Result
 from uusql.settings import Settings
 from uusql.version import __version__
 

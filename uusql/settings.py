@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from typing import Any
 
-from uusql.errors import UsageError
+from uusql.core.errors import UsageError
 
 
 @dataclass(frozen=True)

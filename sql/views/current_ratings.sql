@@ -3,7 +3,7 @@ WITH changed AS (
     -- Commands leave one row a pair and note the checksum. While it holds, nothing is superseded.
     SELECT count(*) = 0 AS by_sql
     FROM uusql_meta
-    WHERE name = 'checksum' AND value = ({{ include('views/checksum') }})
+    WHERE name = 'checksum' AND value = ({{ include('store/checksum') }})
 ),
 
 events AS NOT MATERIALIZED (
@@ -31,5 +31,5 @@ SELECT
     item_id,
     rating,
     rated_at
-FROM ({{ include('model/latest_events', events='events' | safe) }}) AS latest
+FROM ({{ include('store/latest_events', events='events' | safe) }}) AS latest
 WHERE rating IS NOT NULL

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from uusql.cli import wording
 from uusql.cli.formats import show
 from uusql.cli.options import AnswerOutput, Connection, ItemFilters, Model
-from uusql.errors import UsageError
+from uusql.core.errors import UsageError
 
 Newcomer = Annotated[
     Path | None,

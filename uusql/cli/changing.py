@@ -6,15 +6,15 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from uusql import download as movielens
-from uusql import paths
 from uusql.cli import terminal, wording
 from uusql.cli.formats import print_lines, show
 from uusql.cli.options import Connection, Output, Reading
-from uusql.errors import UsageError
+from uusql.core import paths
+from uusql.core.errors import UsageError
+from uusql.core.result import Result
 from uusql.recommender import Recommender
-from uusql.result import Result
 from uusql.settings import Settings
+from uusql.tasks import download as movielens
 
 Append = Annotated[bool, Option("--append", help="Add to the stored ratings or items.")]
 Replace = Annotated[bool, Option("--replace", help="Replace the stored ratings.")]

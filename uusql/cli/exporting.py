@@ -9,10 +9,10 @@ from typer import Argument, Option
 from uusql.cli import terminal, wording
 from uusql.cli.formats import print_lines, show
 from uusql.cli.options import AnswerOutput, Connection, ItemFilters, Model, option
-from uusql.errors import UsageError
+from uusql.core.errors import UsageError
+from uusql.engines.instance import size_in_bytes
 from uusql.exporting.export import ExportSummary
-from uusql.reading.options import ReadOptions
-from uusql.storage.engine import size_in_bytes
+from uusql.ingest.options import ReadOptions
 
 
 @dataclass

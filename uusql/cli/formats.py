@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
-from uusql import spreadsheets
 from uusql.cli import terminal
 from uusql.cli.options import Output
-from uusql.result import Result
+from uusql.core import spreadsheets
+from uusql.core.result import Result
 
 Lines = Callable[[Result], Iterable[str]]
 

@@ -13,11 +13,11 @@ from typer import Argument, Exit, Option
 from uusql.cli import terminal
 from uusql.cli.formats import show, table
 from uusql.cli.options import Connection, Output
-from uusql.errors import UusqlError
+from uusql.core.errors import UusqlError
+from uusql.core.result import Result
 from uusql.recommender import Recommender
-from uusql.result import Result
 from uusql.settings import FIELDS
-from uusql.storage.database import default_path
+from uusql.store.database import default_path
 
 Write = Annotated[bool, Option("--write", help="Allow changes.")]
 

@@ -9,7 +9,7 @@ from typer import Option
 from uusql.cli import terminal
 from uusql.cli.formats import show
 from uusql.cli.options import Connection, Model, Output, option
-from uusql.errors import UsageError
+from uusql.core.errors import UsageError
 from uusql.measuring import plots
 from uusql.measuring.metrics import ERRORS, LISTS
 from uusql.settings import flag

@@ -15,7 +15,7 @@ import typer
 from uusql import settings
 from uusql.cli import terminal
 from uusql.recommender import Recommender
-from uusql.storage.database import default_path
+from uusql.store.database import default_path
 
 Model = NewType("Model", dict[str, Any])
 """The model's settings, as far as they were given."""

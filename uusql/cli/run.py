@@ -14,7 +14,8 @@ import typer
 
 from uusql.cli import terminal
 from uusql.cli.app import make_app
-from uusql.errors import UsageError, UusqlError
+from uusql.core.errors import UsageError, UusqlError
+from uusql.core.wording import COMMAND_LINE, worded
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
@@ -36,7 +37,7 @@ def run(arguments: list[str]) -> int:
         terminal.note(f"error: {message} (see --help)")
         return 2
     except (UusqlError, OSError, UnicodeError) as error:
-        terminal.note(f"error: {error}")
+        terminal.note(f"error: {worded(error, COMMAND_LINE)}")
         return 2 if isinstance(error, UsageError) else 1
     return code or 0
 

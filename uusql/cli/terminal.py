@@ -5,6 +5,8 @@ import sys
 import threading
 from typing import Any
 
+from uusql.core.wording import COMMAND_LINE, worded
+
 # Control characters, line separators, and the marks that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -18,10 +20,10 @@ def harmless(value: object) -> str:
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(value))
 
 
-def note(*lines: str) -> None:
+def note(*lines: object) -> None:
     end_progress()
     for line in lines:
-        print(harmless(line), file=sys.stderr, flush=True)
+        print(harmless(worded(line, COMMAND_LINE)), file=sys.stderr, flush=True)
 
 
 def progress(label: str, done: int, total: int) -> None:

@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import Any
 
 from uusql.cli.formats import table
-from uusql.errors import counted
+from uusql.core.result import Result
+from uusql.core.wording import counted
 from uusql.exporting.export import ExportSummary
-from uusql.loading import LoadSummary
-from uusql.result import Result
+from uusql.tasks.load import LoadSummary
 
 
 def named(item: object, title: str | None) -> str:

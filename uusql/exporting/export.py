@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from uusql.errors import counted
+from uusql.core.progress import Progress
+from uusql.core.wording import counted
+from uusql.engines.instance import remove
+from uusql.engines.session import Session
 from uusql.exporting.targets import Target
-from uusql.progress import Progress
+from uusql.graph.quoting import Sql, literal
+from uusql.graph.render import render
 from uusql.scoring.job import Job
 from uusql.scoring.request import IdList, Request
 from uusql.scoring.workers import Span, Workers
-from uusql.storage.engine import remove
-from uusql.storage.session import Session
 from uusql.templating import questions
 from uusql.templating.graph import Step
 from uusql.templating.questions import Filters
-from uusql.templating.quoting import Sql, literal
-from uusql.templating.render import render
 from uusql.version import __version__
 
 Fill = Callable[[Sql, int, Sql], None]
@@ -118,10 +118,10 @@ class Export:
     def _kept_rows(self, fingerprint: str, shape: Sql) -> Iterator[Sql]:
         """A table for the rows, which holds those of an interrupted export of the same thing."""
         session, name = self.request.session, f"work_{uuid.uuid4().hex}"
-        engine = self.request.stage.database.engine
-        beside = self.target.beside or engine.folder / name
+        instance = self.request.stage.database.instance
+        beside = self.target.beside or instance.folder / name
         keep = self.target.beside is not None
-        with engine.work_file(beside, name, keep=keep) as work:
+        with instance.work_file(beside, name, keep=keep) as work:
             session.rows(f"CREATE TABLE IF NOT EXISTS {name}.export (fingerprint VARCHAR)")
             if session.value(f"SELECT fingerprint FROM {name}.export") != fingerprint:
                 with session.transaction():

@@ -2,11 +2,11 @@
 
 import threading
 
-from uusql.errors import UusqlError
-from uusql.ids import is_integer
-from uusql.result import Result
-from uusql.storage.database import Database
-from uusql.templating.quoting import identifier, literal
+from uusql.core.errors import UusqlError
+from uusql.core.ids import is_integer
+from uusql.core.result import Result
+from uusql.graph.quoting import identifier, literal
+from uusql.store.database import Database
 
 
 class Lookup:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from uusql import spreadsheets
-from uusql.errors import UsageError, UusqlError
-from uusql.storage import catalog
-from uusql.storage.database import Database
-from uusql.storage.session import Session
-from uusql.templating.quoting import identifier, literal
+from uusql.core import spreadsheets
+from uusql.core.errors import UsageError, UusqlError
+from uusql.engines.session import Session
+from uusql.graph.quoting import identifier, literal
+from uusql.store import catalog
+from uusql.store.database import Database
 
 XLSX_ROWS = 2**20 - 1
 _XLSX_DIGITS = 10**15

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from uusql.errors import UsageError
+from uusql.core.errors import UsageError
+from uusql.core.result import Result
+from uusql.graph.quoting import Sql
 from uusql.measuring.metrics import ERRORS, LISTS, Measurer, metric_names
 from uusql.measuring.splits import Split
-from uusql.result import Result
 from uusql.settings import Settings
-from uusql.templating.quoting import Sql
 
 
 def chosen_metrics(metrics: str | Iterable[str] | None, predicts: bool) -> list[str]:

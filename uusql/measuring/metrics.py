@@ -5,20 +5,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from uusql.errors import UsageError, UusqlError
-from uusql.ids import checked_n
+from uusql.core.errors import UsageError, UusqlError
+from uusql.core.ids import checked_n
+from uusql.core.progress import Progress
+from uusql.engines.session import Session
+from uusql.graph.quoting import Sql
+from uusql.graph.render import render
 from uusql.measuring.splits import Fold
-from uusql.progress import Progress
 from uusql.scoring.job import Job
 from uusql.scoring.stage import Stage
 from uusql.scoring.workers import Span
 from uusql.settings import Settings
-from uusql.storage.database import Database
-from uusql.storage.session import Session
+from uusql.store.database import Database
 from uusql.templating.graph import Step
 from uusql.templating.questions import Filters
-from uusql.templating.quoting import Sql
-from uusql.templating.render import render
 
 ERRORS = ("rmse", "mae", "coverage")
 LISTS = ("ndcg", "precision", "recall", "mrr", "catalog_coverage")

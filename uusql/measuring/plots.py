@@ -4,10 +4,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from uusql.errors import UsageError, UusqlError
+from uusql.core.errors import UsageError, UusqlError
+from uusql.core.result import Result
 from uusql.exporting.targets import check_free, whole_file
 from uusql.measuring.metrics import ERRORS, LISTS
-from uusql.result import Result
 
 _FORMATS = (".png", ".svg", ".pdf")
 _CHOSEN, _OTHERS = "#1f6fb2", "#b0b7bd"

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
-from uusql.errors import UsageError, UusqlError
-from uusql.reading.lists import pairs_query
-from uusql.reading.options import ReadOptions
-from uusql.reading.ratings import read_ratings
-from uusql.reading.sources import Reader, Source
-from uusql.storage.database import Database
-from uusql.storage.session import Session
-from uusql.templating.quoting import Sql
-from uusql.templating.render import render
+from uusql.core.errors import UsageError, UusqlError
+from uusql.engines.session import Session
+from uusql.graph.quoting import Sql
+from uusql.graph.render import render
+from uusql.ingest.lists import pairs_query
+from uusql.ingest.options import ReadOptions
+from uusql.ingest.ratings import read_ratings
+from uusql.ingest.sources import Reader, Source
+from uusql.store.database import Database
 
 _KINDS = ("folds", "holdout", "last", "split_at", "test")
 
@@ -105,7 +105,7 @@ class Split:
     def _read_test(self, database: Database, session: Session) -> tuple[Sql, bool]:
         with Reader(database, session) as reader:
             events = read_ratings(reader, self.test, ReadOptions())
-            latest = render("model/latest_events", events=Sql(f"({events.query(numbered=True)})"))
+            latest = render("store/latest_events", events=Sql(f"({events.query(numbered=True)})"))
             counting = Sql(f"SELECT * FROM ({latest}) WHERE rating IS NOT NULL")
             table = session.scratch("given", pairs_query(events, database.meta.facts, counting))
         return Sql(f"SELECT * FROM {table}"), "rating" in events.chosen

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from uusql.errors import UsageError, UusqlError
+from uusql.core.errors import UsageError, UusqlError
+from uusql.core.result import Result
+from uusql.graph.quoting import Sql
 from uusql.measuring.metrics import ERRORS, Measurer
 from uusql.measuring.splits import Split
-from uusql.result import Result
 from uusql.settings import Settings, checked, layered, resolve, setting_name
-from uusql.storage.meta import Meta
-from uusql.templating.quoting import Sql
+from uusql.store.meta import Meta
 
 MOST_COMBINATIONS = 500
 _DEFAULT_GRID = {"neighbors": [10, 30, 60, 100]}

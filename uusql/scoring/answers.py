@@ -4,22 +4,23 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from uusql.errors import UnknownUserError, UsageError, UusqlError, counted, listed
-from uusql.ids import Id, as_shown, as_texts, checked_n
-from uusql.progress import Progress
-from uusql.reading.lists import pairs_query, read_pairs
-from uusql.reading.options import ReadOptions
-from uusql.reading.sources import Source
-from uusql.result import Result
+from uusql.core.errors import UnknownUserError, UsageError, UusqlError, listed
+from uusql.core.ids import Id, as_shown, as_texts, checked_n
+from uusql.core.progress import Progress
+from uusql.core.result import Result
+from uusql.core.wording import counted
+from uusql.engines.session import Session
+from uusql.graph.quoting import Sql
+from uusql.ingest.lists import pairs_query, read_pairs
+from uusql.ingest.options import ReadOptions
+from uusql.ingest.sources import Source
 from uusql.scoring.job import Deliver, Job
 from uusql.scoring.request import Request
 from uusql.scoring.workers import Span
-from uusql.storage.session import Session
 from uusql.templating import questions
 from uusql.templating.graph import Graph, Step
 from uusql.templating.model import model
 from uusql.templating.questions import Askers, Filters, Newcomer
-from uusql.templating.quoting import Sql
 
 
 @dataclass

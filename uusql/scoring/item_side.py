@@ -5,10 +5,10 @@ That way an item's similarities are computed once for all of those users, and ne
 
 from collections.abc import Sequence
 
-from uusql.progress import Progress
+from uusql.core.progress import Progress
+from uusql.engines.session import Session
 from uusql.scoring.plan import Plan
 from uusql.scoring.workers import MOST_SIMILARITIES, Span, Workers
-from uusql.storage.session import Session
 
 _SHARED = ("swapped_votes", "swapped_other_centered_ratings")
 _DENSE = 10

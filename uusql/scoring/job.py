@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from uusql.progress import Progress, silent
+from uusql.core.progress import Progress, silent
+from uusql.engines.session import Session
+from uusql.graph.quoting import Sql
 from uusql.scoring.item_side import item_offsets
 from uusql.scoring.plan import Goal, Plan
 from uusql.scoring.stage import Stage
 from uusql.scoring.user_side import UserSide
 from uusql.scoring.workers import MOST_SIMILARITIES, Span, Workers
 from uusql.settings import Settings
-from uusql.storage.session import Session
 from uusql.templating.graph import Node, Step
 from uusql.templating.questions import Filters, Newcomer, asking
-from uusql.templating.quoting import Sql
 
 Deliver = Callable[[Session, int, Span, Sql], None]
 """Takes the query for one batch's answer, with the index of its settings and the batch."""

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from uusql.graph.quoting import Sql
 from uusql.scoring.stage import Stage
 from uusql.settings import Settings
 from uusql.templating import questions
 from uusql.templating.graph import Graph, Step
 from uusql.templating.model import OWN_BASELINES, for_askers, for_items, only
-from uusql.templating.quoting import Sql
 
 # How many raters, in units of k, to expect above a tier's cut, and to aim for when going deeper.
 _EXPECTED = 1.0

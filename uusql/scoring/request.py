@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
-from uusql.errors import InputError, UnknownUserError, UsageError, UusqlError, counted, listed
-from uusql.ids import Id, as_shown, as_text, as_texts, is_integer
-from uusql.reading import lists
-from uusql.reading.options import ReadOptions
-from uusql.reading.sources import Reader, Source
+from uusql.core.errors import InputError, UnknownUserError, UsageError, UusqlError, listed
+from uusql.core.facts import Facts
+from uusql.core.ids import Id, as_shown, as_text, as_texts, is_integer
+from uusql.core.wording import counted
+from uusql.engines.session import Session
+from uusql.ingest import lists
+from uusql.ingest.options import ReadOptions
+from uusql.ingest.sources import Reader, Source
 from uusql.scoring.stage import Stage
 from uusql.settings import Settings
-from uusql.storage.session import Session
 from uusql.templating.graph import Graph, Step
-from uusql.templating.model import Facts
 from uusql.templating.questions import Askers, Filters, Newcomer
 
 IdList = Iterable[Id] | Source

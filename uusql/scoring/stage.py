@@ -10,11 +10,11 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
+from uusql.graph.quoting import Sql
 from uusql.settings import Settings
-from uusql.storage.database import Database
+from uusql.store.database import Database
 from uusql.templating.graph import Graph, Step
 from uusql.templating.model import model
-from uusql.templating.quoting import Sql
 
 # A row for each user or item: small, and each worth a pass over the ratings.
 _SUMMARIES = (

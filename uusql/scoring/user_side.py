@@ -4,8 +4,8 @@ Choosing the k nearest raters costs far more than summing over them. So raters a
 down to a cut in similarity, and for a top n only for the items whose ceiling gives them a chance.
 """
 
+from uusql.engines.session import Session
 from uusql.scoring.plan import Plan
-from uusql.storage.session import Session
 
 # Below this many rows, narrowing costs more than it saves.
 SMALL_BATCH = 300_000

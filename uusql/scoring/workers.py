@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import duckdb
 
-from uusql.storage.database import Database
-from uusql.storage.session import Session
+from uusql.engines.session import Session
+from uusql.store.database import Database
 
 ROWS_PER_BATCH = 2_000_000
 MOST_SIMILARITIES = 2**20
@@ -43,10 +43,10 @@ class Workers:
     def __init__(self, database: Database, session: Session) -> None:
         self.database = database
         self.session = session
-        engine = database.engine
+        instance = database.instance
         # Half of the memory is left to the staged ratings.
-        rows = engine.memory // 2 // _BYTES_PER_ROW
-        self.count = max(1, min(engine.threads, rows // (ROWS_PER_BATCH // 4)))
+        rows = instance.memory // 2 // _BYTES_PER_ROW
+        self.count = max(1, min(instance.threads, rows // (ROWS_PER_BATCH // 4)))
         self.rows = min(ROWS_PER_BATCH, rows // self.count)
         """How many intermediate rows one batch may hold."""
         self._views: dict[str, str] = {}
@@ -75,10 +75,10 @@ class Workers:
             return
         from concurrent.futures import ThreadPoolExecutor
 
-        engine = self.database.engine
-        all_busy = self.count == engine.threads and len(spans) >= 2 * self.count
+        instance = self.database.instance
+        all_busy = self.count == instance.threads and len(spans) >= 2 * self.count
         with (
-            engine.one_thread_each() if all_busy else nullcontext(),
+            instance.one_thread_each() if all_busy else nullcontext(),
             ThreadPoolExecutor(self.count) as pool,
         ):
             try:

@@ -5,16 +5,17 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from uusql.errors import counted
+from uusql.core.facts import Facts
+from uusql.core.progress import Progress
+from uusql.core.wording import counted
 from uusql.exporting.export import ExportSummary
-from uusql.progress import Progress
+from uusql.graph.quoting import Sql
+from uusql.graph.render import render
 from uusql.settings import Settings
 from uusql.spark.store import Store, as_pattern
 from uusql.templating.graph import Graph, Step
-from uusql.templating.model import Facts, for_askers, for_items, model
+from uusql.templating.model import for_askers, for_items, model
 from uusql.templating.questions import Filters
-from uusql.templating.quoting import Sql
-from uusql.templating.render import render
 from uusql.version import __version__
 
 if TYPE_CHECKING:

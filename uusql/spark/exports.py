@@ -6,27 +6,28 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from uusql.errors import UsageError, counted, listed
+from uusql.core.errors import UsageError, listed
+from uusql.core.facts import Facts
+from uusql.core.ids import as_texts, checked_n
+from uusql.core.progress import Progress, silent
+from uusql.core.wording import counted
+from uusql.engines.instance import Instance
+from uusql.engines.session import Session
 from uusql.exporting.export import ExportSummary
-from uusql.ids import as_texts, checked_n
-from uusql.progress import Progress, silent
-from uusql.reading import lists
-from uusql.reading.items import read_items
-from uusql.reading.options import ReadOptions
-from uusql.reading.sources import Reader, Source
+from uusql.graph.quoting import Sql, literal
+from uusql.graph.render import render
+from uusql.ingest import lists
+from uusql.ingest.items import read_items
+from uusql.ingest.options import ReadOptions
+from uusql.ingest.sources import Reader, Source
 from uusql.scoring.request import IdList, Request, is_table
 from uusql.settings import Settings, resolve
 from uusql.spark.blocks import Blocks
 from uusql.spark.inputs import read_events
 from uusql.spark.session import spark_errors
 from uusql.spark.store import Store
-from uusql.storage.database import Database
-from uusql.storage.engine import Engine
-from uusql.storage.session import Session
-from uusql.templating.model import Facts
+from uusql.store.database import Database
 from uusql.templating.questions import Filters
-from uusql.templating.quoting import Sql, literal
-from uusql.templating.render import render
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -59,8 +60,8 @@ def export(
     options = ReadOptions(**(reading or {}))
     n = checked_n(n)
     resolve({}, settings)
-    engine = Engine()
-    database = Database(engine, None, write=True)
+    instance = Instance()
+    database = Database(instance, None, write=True)
     try:
         # The local DuckDB reads only the small things: titles, and lists of ids.
         with (
@@ -79,7 +80,7 @@ def export(
             text_items = events.text_items or dict(titles.dtypes)["item_id"] == "string"
             facts = Facts(events.text_users, text_items, options.scale)
             numbered = Sql(f"({events.query(numbered=True)})")
-            counting = render("load/spark_ratings", "spark", events=numbered, **vars(facts))
+            counting = render("ingest/spark_ratings", "spark", events=numbered, **vars(facts))
             frame = spark.sql(counting)
             titles = titles.withColumn(
                 "item_id", titles.item_id.cast(dict(frame.dtypes)["item_id"])
@@ -104,7 +105,7 @@ def export(
             blocks = Blocks(store, chosen, facts, n, filters, progress, block_users)
             summary = blocks.export(frame, titles, subjects)
     finally:
-        engine.close()
+        instance.close()
     summary.notes += notes
     return summary
 

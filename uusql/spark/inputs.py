@@ -1,16 +1,16 @@
-"""Ratings as Spark sees them, as a table that the checks of uusql.reading can run on."""
+"""Ratings as Spark sees them, as a table that the checks of uusql.ingest can run on."""
 
 from typing import TYPE_CHECKING, Any
 
-from uusql.errors import InputError, UsageError
-from uusql.reading.columns import choose
-from uusql.reading.events import Events
-from uusql.reading.layout import SAMPLE_LINES, Expected, sniff
-from uusql.reading.options import ReadOptions
-from uusql.reading.ratings import require_rows
-from uusql.reading.table import Table
+from uusql.core.errors import InputError, UsageError
+from uusql.graph.quoting import Sql
+from uusql.ingest.columns import choose
+from uusql.ingest.events import Events
+from uusql.ingest.layout import SAMPLE_LINES, Expected, sniff
+from uusql.ingest.options import ReadOptions
+from uusql.ingest.ratings import require_rows
+from uusql.ingest.table import Table
 from uusql.spark.store import Store, as_pattern
-from uusql.templating.quoting import Sql
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

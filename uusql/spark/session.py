@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from uusql.errors import UusqlError
+from uusql.core.errors import UusqlError
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

@@ -5,8 +5,8 @@ import uuid
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from uusql.errors import UusqlError
-from uusql.templating.quoting import Sql
+from uusql.core.errors import UusqlError
+from uusql.graph.quoting import Sql
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession

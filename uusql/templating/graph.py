@@ -7,8 +7,8 @@ from functools import cache, partial
 from textwrap import indent
 from typing import Any
 
-from uusql.templating.quoting import Sql
-from uusql.templating.render import render
+from uusql.graph.quoting import Sql
+from uusql.graph.render import render
 
 
 @dataclass(frozen=True)

@@ -4,22 +4,13 @@ A step named `own_...` holds the rows of those who are asked about, and one name
 is the same template run on ratings with users and items swapped.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
+from uusql.core.facts import Facts
+from uusql.graph.quoting import Sql
 from uusql.settings import Settings
 from uusql.templating.graph import Alias, Graph, Node, Step, copies
-from uusql.templating.quoting import Sql
-
-
-@dataclass(frozen=True)
-class Facts:
-    """What the SQL must know about the data."""
-
-    text_users: bool = False
-    text_items: bool = False
-    scale: tuple[float, float] | None = None
-
 
 _PER_USER = ("user_means", "user_biases", "centered_ratings", "user_norms")
 OWN_BASELINES = {name: f"own_{name}" for name in ("user_means", "user_biases", "item_biases")}

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from uusql.graph.quoting import Sql
 from uusql.templating.graph import Graph, Step
 from uusql.templating.model import for_askers, for_items, for_pairs, only
-from uusql.templating.quoting import Sql
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,114 @@
+-- One row is a row of the input, parsed, with what is wrong with it, if anything.
+{% import 'ingest/cells.sql' as cells %}
+WITH texts AS (
+    SELECT
+        {% for role, column in columns.items() %}
+        {% if column.kind == 'text' %}
+        {{ cells.cleaned(column.sql, padded) }} AS {{ role | safe }}_cell,
+        {% else %}
+        {{ column.sql }} AS {{ role | safe }}_cell,
+        {% endif %}
+        {% endfor %}
+        {{ position }} AS position
+    FROM {{ source }} AS source
+),
+
+numbers AS (
+    SELECT
+        *,
+        {% if columns.rating.kind == 'text' %}
+        {{ cells.number('rating_cell', decimal) }} AS rating,
+        {% else %}
+        CAST(rating_cell AS DOUBLE) AS rating,
+        {% endif %}
+        {% if columns.time.kind == 'time' %}
+        CAST(NULL AS DOUBLE) AS epoch
+        {% else %}
+        TRY_CAST(time_cell AS DOUBLE) AS epoch
+        {% endif %}
+    FROM texts
+    -- A blank row is no row, and neither is the header again, where files were joined.
+    WHERE
+        NOT ({{ blank }})
+        {% for role, name in header.items() %}
+        {{ 'AND NOT coalesce(' | safe if loop.first else 'AND' | safe }} {{ role | safe }}_cell = {{ name }}{{ ', FALSE)' | safe if loop.last else '' | safe }}
+        {% endfor %}
+),
+
+times AS (
+    SELECT
+        *,
+        {% if worded_times %}
+        CASE WHEN epoch IS NULL THEN {{ cells.local_micros('time_cell', 1) }} END AS day_first,
+        CASE
+            WHEN epoch IS NULL AND time_cell NOT LIKE '%.%.%'
+                THEN {{ cells.local_micros('time_cell', 2) }}
+        END AS month_first,
+        {% else %}
+        CAST(NULL AS BIGINT) AS day_first,
+        CAST(NULL AS BIGINT) AS month_first,
+        {% endif %}
+        {% if columns.time.kind == 'time' %}
+        {{ to_micros('time_cell') }} AS micros,
+        {% else %}
+        CASE
+            {% if time_form == 'compact' %}
+            WHEN epoch IS NOT NULL
+                THEN coalesce({{ cells.compact_micros('epoch') }}, {{ cells.epoch_micros('epoch') }})
+            {% elif time_form == 'serial' %}
+            -- A spreadsheet counts days from 30 December 1899.
+            WHEN epoch IS NOT NULL THEN CAST(round((epoch - 25569) * 86400) AS BIGINT) * 1000000
+            {% else %}
+            WHEN epoch IS NOT NULL THEN {{ cells.epoch_micros('epoch') }}
+            {% endif %}
+            {% if worded_times %}
+            WHEN {{ matches('time_cell', '^\\d{4}[/-]') }} THEN {{ iso_micros('time_cell') }}
+            WHEN {{ matches('time_cell', '[A-Za-z]{3}') }} THEN {{ worded_micros('time_cell') }}
+            {% endif %}
+        END AS micros,
+        {% endif %}
+        {% if missing %}
+        coalesce(
+            CAST(rating_cell AS STRING) IN ({{ missing }})
+            {% if missing_numbers %} OR rating IN ({{ missing_numbers }}){% endif %},
+            FALSE
+        ) AS is_missing
+        {% else %}
+        FALSE AS is_missing
+        {% endif %}
+    FROM numbers
+),
+
+dated AS (
+    SELECT
+        *,
+        {{ from_micros('coalesce(micros, ' ~ date_readings ~ ')') }} AS rated_at
+    FROM times
+)
+
+SELECT
+    *,
+    {% for role, column in columns.items() if role in ('user', 'item') and column.kind == 'text' %}
+    {{ cells.names_total(role ~ '_cell') }} OR
+    {% endfor %}
+    FALSE AS is_total,
+    -- Only a dated row with an empty rating takes a rating back.
+    is_missing OR (rating_cell IS NULL AND rated_at IS NULL) AS is_empty,
+    CASE
+        WHEN user_cell IS NULL THEN 1
+        WHEN item_cell IS NULL THEN 2
+        {% for role in ('user', 'item') if columns[role].kind == 'text' %}
+        WHEN {{ cells.is_cut_short(role ~ '_cell') }} THEN 6
+        {% endfor %}
+        WHEN is_missing THEN NULL
+        WHEN rating_cell IS NOT NULL AND NOT coalesce(abs(rating) < 1e100, FALSE) THEN 3
+        {% if scale %}
+        WHEN rating NOT BETWEEN {{ scale[0] }} AND {{ scale[1] }} THEN 4
+        {% endif %}
+        WHEN
+            time_cell IS NOT NULL AND rated_at IS NULL
+            {% if missing %} AND CAST(time_cell AS STRING) NOT IN ({{ missing }}){% endif %}
+
+            THEN 5
+    END AS fault
+FROM dated

@@ -1,0 +1,84 @@
+"""One thread's connection to DuckDB, which turns DuckDB's errors into uusql's."""
+
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Self
+
+import duckdb
+
+from uusql.core.errors import UusqlError
+from uusql.core.result import Result
+from uusql.graph.quoting import Sql
+
+_serial = itertools.count()
+
+
+def scratch_name(name: str) -> Sql:
+    """A new name for a table in memory that every session of a database can read."""
+    return Sql(f"memory.main.{name}_{next(_serial)}")
+
+
+@contextmanager
+def translated() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.OutOfMemoryException as error:
+        raise UusqlError(
+            "out of memory, or of disk space for temporary files; raise --memory-limit, "
+            "lower --threads, or point TMPDIR at a larger disk"
+        ) from error
+    except duckdb.Error as error:
+        raise UusqlError(" ".join(str(error).split("\n\n")[0].splitlines()[:2])) from error
+
+
+class Session:
+    """Temporary tables and scratch tables end with the session."""
+
+    def __init__(self, cursor: duckdb.DuckDBPyConnection) -> None:
+        self.cursor = cursor
+        self._scratch: list[Sql] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(duckdb.Error):  # a database that has failed has nothing left to drop
+            for name in self._scratch:
+                self.cursor.execute(f"DROP TABLE IF EXISTS {name}")
+        self.cursor.close()
+
+    def rows(self, sql: str, parameters: object = None) -> list[tuple[Any, ...]]:
+        with translated():
+            return self.cursor.execute(sql, parameters).fetchall()
+
+    def value(self, sql: str) -> Any:
+        """The first value of the first row: for a change to a table, the number of rows."""
+        rows = self.rows(sql)
+        return rows[0][0] if rows else None
+
+    def result(self, sql: str, parameters: object = None) -> Result:
+        rows = self.rows(sql, parameters)
+        return Result([column[0] for column in self.cursor.description or []], rows)
+
+    def temporary(self, name: str, query: str) -> int:
+        """Make or replace a table that only this session sees, and count its rows."""
+        return int(self.value(f"CREATE OR REPLACE TEMP TABLE {name} AS {query}"))
+
+    def scratch(self, name: str, query: str) -> Sql:
+        """Make a table that other threads can read and add to, and return its name."""
+        table = scratch_name(name)
+        self._scratch.append(table)
+        self.rows(f"CREATE TABLE {table} AS {query}")
+        return table
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.rows("BEGIN")
+        try:
+            yield
+        except BaseException:
+            with suppress(duckdb.Error):
+                self.cursor.execute("ROLLBACK")
+            raise
+        self.rows("COMMIT")

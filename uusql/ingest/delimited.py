@@ -1,0 +1,82 @@
+"""CSV and its relatives, as a table."""
+
+from collections import deque
+from functools import partial
+from itertools import chain, islice
+
+from uusql.core.errors import InputError
+from uusql.core.wording import counted
+from uusql.engines.session import Session
+from uusql.graph.quoting import Sql, exact_path
+from uusql.graph.render import render
+from uusql.ingest.files import File
+from uusql.ingest.layout import LINE_LIMIT, SAMPLE_LINES, Expected, Layout, records, sniff
+from uusql.ingest.table import Table
+from uusql.ingest.text import Survey
+
+_CAUSES = {
+    "TOO MANY COLUMNS": "has more than the {width} fields of the rows around it",
+    "MISSING COLUMNS": "has fewer than the {width} fields of the rows around it",
+    "UNQUOTED VALUE": "has a quote that is not closed, or text after the closing quote",
+    "LINE SIZE OVER MAXIMUM": f"is longer than the limit of {LINE_LIMIT // 2**20} MiB",
+}
+
+
+def delimited_table(
+    session: Session, file: File, survey: Survey, expected: Expected, skip_bad_rows: bool
+) -> Table:
+    with file.path.open(encoding="utf-8") as stream:
+        head = "".join(islice(stream, SAMPLE_LINES))
+    layout = sniff(head, file.label, expected, "\\" if survey.escapes_by_backslash else '"')
+    quotes = survey.quotes if layout.quote else 0
+    if quotes % 2 or (quotes and survey.last_quote_opens):
+        _refuse_open_quote(file, layout)
+    scan = render(
+        "ingest/csv",
+        **vars(layout),
+        path=exact_path(file.path),
+        # DuckDB cannot pad short rows in parallel where a quoted cell may span lines.
+        parallel=quotes == 0,
+        line_limit=LINE_LIMIT,
+        rejects_limit=0 if skip_bad_rows else 1000,
+    )
+    titles = [f"skipped {counted(layout.title_lines, 'line')} above the table in {file.label}"]
+    return Table(
+        file.label,
+        Sql(f"(\n{scan}\n)"),
+        layout.header,
+        ["VARCHAR"] * layout.width,
+        layout.sample,
+        place=partial(_line, file, layout),
+        rejected=partial(_rejected, session, file.label, layout.width, skip_bad_rows),
+        padded=survey.has_spaces or (survey.has_tabs and layout.delimiter != "\t"),
+        delimiter=layout.delimiter,
+        notes=titles if layout.title_lines else [],
+    )
+
+
+def _refuse_open_quote(file: File, layout: Layout) -> None:
+    """After a quote that is never closed, DuckDB drops the rest of the file in silence."""
+    with file.path.open(encoding="utf-8", newline="") as stream:
+        lines = chain(islice(stream, layout.skip, None), ["\n", "end"])
+        ends = deque(records(lines, layout.delimiter, layout.escape), maxlen=2)
+    if ends[-1][1] != ["end"]:
+        line = layout.skip + (ends[0][0] if len(ends) == 2 else 0) + 1
+        raise InputError(f"{file.label}, line {line}: has a quote that is not closed; mend it")
+
+
+def _line(file: File, layout: Layout, row: int) -> str:
+    """DuckDB counts rows, and passes over empty lines. Only an error needs the line."""
+    with file.path.open(encoding="utf-8", newline="") as stream:
+        found = records(islice(stream, layout.skip, None), layout.delimiter, layout.escape)
+        lines = (line for line, record in found if record or layout.width == 1)
+        return f"line {layout.skip + next(islice(lines, row - 1, None), row)}"
+
+
+def _rejected(session: Session, label: str, width: int, skip_bad_rows: bool) -> int:
+    count, line, cause, text, runs_on = session.rows(render("ingest/rejects"))[0]
+    if count and (runs_on or not skip_bad_rows):
+        problem = _CAUSES.get(cause, "cannot be split into fields").format(width=width)
+        remedy = "" if runs_on else ", or skip such rows with --skip-bad-rows"
+        raise InputError(f"{label}, line {line}: {text!r} {problem}; mend it{remedy}")
+    return int(count)

@@ -1,0 +1,113 @@
+"""Reads an items file: an id, a title, and whatever else it has."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from uusql.core.errors import InputError
+from uusql.core.wording import counted
+from uusql.graph.quoting import Sql, identifier
+from uusql.graph.render import render
+from uusql.ingest import names
+from uusql.ingest.events import TEXT_FORM
+from uusql.ingest.options import ReadOptions
+from uusql.ingest.sources import Reader, Source
+from uusql.ingest.table import Table
+
+COLUMN_LIMIT = 1_000
+# MovieLens's item files have no header.
+_MOVIELENS = {
+    ("::", 3): "item_id title genres",
+    ("|", 24): """item_id title release_date video_release_date imdb_url unknown action adventure
+        animation children comedy crime documentary drama fantasy film_noir horror musical mystery
+        romance sci_fi thriller war western""",
+}
+
+
+@dataclass(frozen=True)
+class Items:
+    query: Sql
+    text_items: bool
+    notes: list[str]
+
+
+def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
+    """Only the options that are about the file, not about its columns, apply."""
+    options = ReadOptions(
+        encoding=options.encoding, decimal=options.decimal, skip_bad_rows=options.skip_bad_rows
+    )
+    table, session = reader.table(source, options), reader.session
+    known = _MOVIELENS.get((table.delimiter, len(table.types)))
+    table.header = table.header or (known.split() if known else None)
+    indexes = table.used_columns()
+    if len(indexes) > COLUMN_LIMIT:
+        raise InputError(f"{table.label} has more than {COLUMN_LIMIT:,} columns, the limit")
+    if not table.sample:
+        raise InputError(f"{table.label} holds no items")
+    id_index, title = _id_and_title(table, indexes)
+    texts = [i for i in indexes if table.types[i] == "VARCHAR" or i in (id_index, title)]
+    rows = session.temporary(
+        "item_texts",
+        render("ingest/item_texts", source=table.relation, indexes=indexes, texts=texts),
+    )
+    skipped = table.rejected()
+    empty, first, distinct = session.rows(render("ingest/item_ids", id=id_index))[0]
+    if empty and not options.skip_bad_rows:
+        raise InputError(
+            f"{table.label}, {table.place(first)}: the item id is empty. "
+            f"--skip-bad-rows skips such rows ({empty:,})"
+        )
+
+    profiles = session.rows(render("ingest/item_forms", indexes=[i for i in texts if i != title]))
+    id_form = next(form for index, form, *_ in profiles if index == id_index)
+    forms = _forms(table, [row for row in profiles if row[0] != id_index], options.decimal)
+    columns: dict[str, tuple[int | None, int | str]]
+    columns = {"item_id": (id_index, id_form), "title": (title, TEXT_FORM)}
+    for index in indexes:
+        if index not in (id_index, title) and (table.header is None or table.header[index]):
+            name = table.name(index).removesuffix(":token").removesuffix(":token_seq")
+            while name.lower() in map(str.lower, columns):
+                name += "_"
+            columns[name] = (index, forms.get(index, TEXT_FORM))
+
+    notes = list(table.notes)
+    if skipped + empty:
+        notes.append(f"skipped {counted(skipped + empty, 'bad row')} of {table.label}")
+    if rows - empty > distinct:
+        repeats = counted(rows - empty - distinct, "repeated id")
+        notes.append(f"{table.label} has {repeats}; the last row of each counts")
+    listed = [(identifier(name), index, form) for name, (index, form) in columns.items()]
+    query = render("ingest/items", columns=listed, id=id_index, id_form=id_form)
+    return Items(query, id_form == TEXT_FORM, notes)
+
+
+def _forms(table: Table, profiles: list[Any], decimal: str | None) -> dict[int, int | str]:
+    """1.200 reads two ways. The file's other numbers, or failing them its delimiter, tell which."""
+    sure = {"." if point else "," for _, _, point, comma, _ in profiles if point != comma}
+    usual = decimal or (sure.pop() if len(sure) == 1 else None)
+    forms: dict[int, int | str] = {}
+    for index, form, fits_point, fits_comma, marked in profiles:
+        if form == 0 or not (fits_point or fits_comma):
+            forms[index] = form
+        elif fits_point != fits_comma:
+            forms[index] = form if form == 1 else "." if fits_point else ","
+        elif usual or (table.delimiter != ";" and "," not in marked):
+            forms[index] = usual or "."
+        else:
+            raise InputError(
+                f"{table.label}: in {marked} ({table.name(index)}) the mark could be decimal or "
+                "group thousands; name the decimal mark with --decimal ',' or --decimal '.'"
+            )
+    return forms
+
+
+def _id_and_title(table: Table, indexes: list[int]) -> tuple[int, int | None]:
+    named = [index for index in indexes if table.header is None or table.header[index]]
+    plain = {index: names.plain(table.name(index)) for index in named}
+    titles = [i for title in (*names.TITLES, "description") for i in named if plain[i] == title]
+    others = [index for index in named if index not in titles]
+    ranks = {i: rank for i in others if (rank := names.rank(table.name(i), "item"))}
+    ids = [*sorted(ranks, key=ranks.__getitem__), *(i for i in named if plain[i] == "id"), *named]
+    if not titles:
+        words = [i for i in named if i != ids[0] and not all(map(names.is_number, table.values(i)))]
+        titles = words[:1]
+    return ids[0], titles[0] if titles else None

@@ -1,0 +1,210 @@
+"""Opens files, data frames and Python rows as tables."""
+
+import math
+import re
+import tempfile
+import uuid
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from uusql.core.errors import InputError, UsageError, UusqlError, listed
+from uusql.engines.session import Session, translated
+from uusql.graph.quoting import Sql, exact_path, identifier, literal
+from uusql.ingest.delimited import delimited_table
+from uusql.ingest.files import File, locate, temporary
+from uusql.ingest.layout import SAMPLE_LINES, Expected
+from uusql.ingest.options import ReadOptions
+from uusql.ingest.table import Table
+from uusql.ingest.text import readable
+from uusql.store.database import Database
+
+Source = Any
+"""A path, "-" for standard input, a pandas, Polars or Arrow table, or rows of Python values."""
+
+
+class Reader:
+    """Its tables can be read, through its session, until it closes."""
+
+    def __init__(self, database: Database, session: Session) -> None:
+        self.database = database
+        self.session = session
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Self:
+        self._work = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="uusql-")))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def locate(self, source: Source) -> tuple[Source, File | None]:
+        """The source itself, and the items file if it is a data set that has one."""
+        if not isinstance(source, str | PathLike):
+            return source, None
+        try:
+            return locate(str(source), self._work)
+        except OSError as error:
+            raise InputError(f"cannot read {source}: {error.strerror}") from error
+
+    def table(self, source: Source, options: ReadOptions, *, one_column: bool = False) -> Table:
+        source, _ = self.locate(source)
+        if isinstance(source, File):
+            expected = Expected(tuple(options.columns().values()), one_column, bool(options.wide))
+            return self._file(source, options, expected)
+        if hasattr(source, "__arrow_c_stream__") or hasattr(source, "columns"):
+            return self._frame(source)
+        return self._rows(source)
+
+    def _file(self, file: File, options: ReadOptions, expected: Expected) -> Table:
+        kind = file.kind()
+        if kind == "duckdb":
+            return self._database_table(file, options.table)
+        if options.table and kind != "xlsx":
+            raise UsageError(f"--table is for a DuckDB file or a workbook, not for {file.label}")
+        if kind == "parquet":
+            path = literal(exact_path(file.path))
+            return self._typed(file.label, f"read_parquet({path}, hive_partitioning = false)")
+        if kind == "xlsx":
+            file, options = self._sheet(file, options.table), replace(options, encoding="utf-8")
+        file, survey = readable(file, options.encoding, self._work)
+        with file.path.open("rb") as stream:
+            is_json = re.match(rb'\s*(\[\s*)?\{\s*"', stream.read(1000))
+        if is_json:
+            return self._json(file)
+        return delimited_table(self.session, file, survey, expected, options.skip_bad_rows)
+
+    def _typed(self, label: str, relation: str) -> Table:
+        try:
+            described = self.session.rows(f"DESCRIBE SELECT * FROM {relation}")
+            aliases = ", ".join(f"c{index}" for index in range(len(described)))
+            renamed = Sql(f"(SELECT * FROM {relation} AS source ({aliases}))")
+            sample = self.session.rows(
+                f"SELECT coalesce(CAST(COLUMNS(*) AS STRING), '') FROM {renamed} "
+                f"LIMIT {SAMPLE_LINES}"
+            )
+        except UusqlError as error:
+            raise InputError(f"cannot read {label}: {error}") from error
+        header, types = [row[0] for row in described], [row[1] for row in described]
+        return Table(label, renamed, header, types, list(map(list, sample)))
+
+    def _json(self, file: File) -> Table:
+        path = f"{literal(exact_path(file.path))}, hive_partitioning = false, compression = 'none'"
+        keys = self._typed(
+            file.label,
+            f"(SELECT DISTINCT ON (key) key FROM (SELECT unnest(json_keys(json)) AS key FROM "
+            f"read_json_objects({path}, format = 'auto')) ORDER BY key)",
+        ).values(0)
+        # As text, so that no value is retyped by a guess from the first rows.
+        columns = ", ".join(f"{literal(key)}: 'VARCHAR'" for key in keys)
+        return self._typed(
+            file.label, f"read_json({path}, format = 'auto', columns = {{{columns}}})"
+        )
+
+    def _sheet(self, file: File, name: str | None) -> File:
+        """A sheet as CSV, where titles above the header and blank rows are dealt with."""
+        import fastexcel
+
+        try:
+            book = fastexcel.read_excel(file.path.read_bytes())
+            if name is not None and name not in book.sheet_names:
+                raise InputError(f"{file.label} has no sheet {name!r}: {listed(book.sheet_names)}")
+            sheets = [
+                book.load_sheet(each, header_row=None, skip_rows=0, dtypes="string")
+                for each in ([name] if name else book.sheet_names)
+            ]
+        except fastexcel.FastExcelError as error:
+            raise InputError(f"cannot read {file.label}: {str(error).splitlines()[0]}") from error
+        filled = [sheet for sheet in sheets if sheet.height and sheet.visible == "visible"]
+        tables = [sheet for sheet in filled if sheet.width > 1] or filled or sheets
+        tables = [sheet for sheet in tables if "rating" in sheet.name.lower()] or tables
+        if not tables[0].height:
+            raise InputError(f"{file.label} is empty")
+        if len(tables) > 1:
+            names = listed([sheet.name for sheet in tables])
+            raise InputError(f"{file.label} has the sheets {names}; choose one with --table")
+        path = temporary(self._work)
+        view = self._registered(tables[0])
+        self.session.rows(
+            f"COPY {view} TO {literal(path)} (FORMAT csv, HEADER false, DELIMITER '\t')"
+        )
+        return File(path, file.label)
+
+    def _database_table(self, file: File, name: str | None) -> Table:
+        catalog = "uusql"
+        own = self.database.path
+        if not (own and own.exists() and own.samefile(file.path)):
+            catalog = f"source_{uuid.uuid4().hex}"
+            self.database.instance.attach(file.path, catalog, write=False)
+            self._stack.callback(self.database.instance.detach, catalog)
+        tables = self.session.rows(
+            "SELECT table_schema, table_name FROM information_schema.tables "
+            f"WHERE table_catalog = {literal(catalog)} ORDER BY ALL"
+        )
+        for schema, table in tables:
+            spellings = (f"{schema}.{table}".lower(), table.lower() if schema == "main" else "")
+            if (name or "ratings").lower() in spellings:
+                relation = f"{catalog}.{identifier(schema)}.{identifier(table)}"
+                if catalog == "uusql":  # loading may replace the tables that it is read from
+                    self.session.temporary("copied", f"SELECT * FROM {relation}")
+                    relation = "copied"
+                return self._typed(f"{file.label} ({table})", relation)
+        raise InputError(
+            f"{file.label} has no table {name or 'ratings'!r}; choose with --table from: "
+            + listed([table for _, table in tables], 20)
+        )
+
+    def _frame(self, frame: Any) -> Table:
+        if any(getattr(getattr(frame, "index", None), "names", ())):
+            frame = frame.reset_index()  # pandas keeps labels apart from the columns
+        view = self._registered(frame)
+        if not hasattr(frame, "shape"):  # a stream can be read only once
+            self.session.temporary(f"{view}_rows", f"SELECT * FROM {view}")
+            view += "_rows"
+        table = self._typed("the data frame", view)
+        if table.header == [str(index) for index in range(len(table.types))]:
+            table.header = None
+        return table
+
+    def _registered(self, data: Any) -> str:
+        name = f"frame_{uuid.uuid4().hex}"
+        with translated():
+            self.session.cursor.register(name, data)
+        return name
+
+    def _rows(self, rows: Source) -> Table:
+        if not isinstance(rows, Iterable) or isinstance(rows, Mapping | bytes):
+            raise UsageError(f"expected a path, a data frame or rows, not {type(rows).__name__}")
+        remaining = iter(rows)
+        first = next(remaining, None)
+        if first is None:
+            raise InputError("no rows were given")
+        header = list(first) if isinstance(first, Mapping) else None
+        width = len(_cells(first, header))
+        name = f"rows_{uuid.uuid4().hex}"
+        columns = ", ".join(f"c{index} VARCHAR" for index in range(width))
+        self.session.rows(f"CREATE TEMP TABLE {name} ({columns})")
+        appender = self.session.cursor.appender(name)
+        for number, row in enumerate(chain([first], remaining), 1):
+            cells = _cells(row, header)
+            if len(cells) != width:
+                raise InputError(
+                    f"row {number:,} has {len(cells)} values, and the first has {width}"
+                )
+            appender.append_row(*cells)
+        appender.flush()
+        table = self._typed("the rows given", name)
+        table.header = header and list(map(str, header))
+        return table
+
+
+def _cells(row: Any, header: list[Any] | None) -> list[str | None]:
+    if header:
+        row = [row.get(name) for name in header]
+    elif isinstance(row, str) or not isinstance(row, Iterable):
+        row = [row]
+    return [None if v is None or (isinstance(v, float) and math.isnan(v)) else str(v) for v in row]

@@ -1,0 +1,64 @@
+"""The methods that measure a model."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import Any
+
+from uusql.core.result import Result
+from uusql.ingest.sources import Source
+from uusql.measuring import evaluation, tuning
+from uusql.measuring.metrics import Measurer
+from uusql.measuring.splits import Split
+from uusql.recommender.base import Base
+
+
+class Measuring(Base):
+    def evaluate(
+        self,
+        *,
+        folds: int | None = None,
+        holdout: float | None = None,
+        last: int | None = None,
+        split_at: str | date | None = None,
+        test: Source | None = None,
+        seed: int = 0,
+        metrics: str | Iterable[str] | None = None,
+        n: int = 10,
+        relevant_from: float | None = None,
+        max_users: int | None = None,
+        **settings: Any,
+    ) -> Result:
+        """Measure the model on held-out ratings (by default 5 folds), beside bias and popular."""
+        split = Split(folds, holdout, last, split_at, test, seed)
+        chosen = self.settings(**settings)
+        names = evaluation.chosen_metrics(metrics, chosen.predicts)
+        measurer = Measurer(self._database, names, n, relevant_from, max_users, seed, self.progress)
+        split = split if split.given else Split(folds=5, seed=seed)
+        return evaluation.evaluate(measurer, self._database.current_ratings(), split, chosen)
+
+    def tune(
+        self,
+        *,
+        folds: int | None = None,
+        holdout: float | None = None,
+        last: int | None = None,
+        split_at: str | date | None = None,
+        test: Source | None = None,
+        seed: int = 0,
+        metrics: str | Iterable[str] | None = None,
+        n: int = 10,
+        relevant_from: float | None = None,
+        max_users: int | None = None,
+        **grid: Any,
+    ) -> tuning.Tuning:
+        """Try every combination, as in `k=[10, 30], similarity=["cosine", "pearson"]`.
+
+        The first of `metrics` ranks them. Store the winner with `configure(**tuning.best)`.
+        """
+        split = Split(folds, holdout, last, split_at, test, seed)
+        combinations = tuning.make_grid(self._database.meta, grid)
+        usual = "rmse,coverage" if combinations.predicts else "ndcg,recall"
+        names = evaluation.chosen_metrics(metrics or usual, combinations.predicts)
+        measurer = Measurer(self._database, names, n, relevant_from, max_users, seed, self.progress)
+        split = split if split.given else Split(holdout=0.2, seed=seed)
+        return tuning.tune(measurer, self._database.current_ratings(), split, combinations)
