@@ -64,7 +64,10 @@ def test_a_new_version_refreshes_its_views_and_no_others(cli, small_db):
         """UPDATE uusql_meta SET value = '0.0.1' WHERE name = 'views_by';
         DROP MACRO TABLE predict; DROP VIEW user_means; CREATE TABLE user_means AS SELECT 7""",
     )
+    before = small_db.read_bytes()
     assert cli("info").code == 0
+    assert small_db.read_bytes() == before
+    assert cli("repair").code == 0
     assert run_sql(small_db, "SELECT count(score) FROM predict(1, [12])") == [(1,)]
     assert run_sql(small_db, "SELECT count(*) > 0 FROM recommendations") == [(True,)]
     assert run_sql(small_db, "FROM user_means") == [(7,)]
@@ -77,7 +80,7 @@ def test_a_new_version_refreshes_its_views_and_no_others(cli, small_db):
 def test_foreign_files_are_refused_untouched(cli, small_db, kind, command):
     saved("r.csv", as_csv(SMALL))
     if kind == "newer":
-        run_sql(small_db, "UPDATE uusql_meta SET value = '2' WHERE name = 'format'")
+        run_sql(small_db, "UPDATE uusql_meta SET value = '3' WHERE name = 'format'")
     elif kind == "text":
         small_db.write_text("my notes\n" * 5000)
     else:

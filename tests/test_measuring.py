@@ -23,7 +23,9 @@ SPLITS = [
 
 def parts(recommender, **split):
     database = recommender._database
-    for fold in Split(**split).parts(database, database.current_ratings()):
+    with database.reading() as state:
+        ratings = state.current_ratings
+    for fold in Split(**split).parts(database, ratings):
         with database.session() as session:
             yield [
                 session.rows(f"SELECT user_id, item_id, rating FROM {part}") for part in fold[:2]

@@ -1,3 +1,3 @@
--- The one row is a checksum of which pairs the ratings table holds.
-SELECT concat(count(*), ':', sum(hash(user_id, item_id))) AS checksum
-FROM ratings
+-- The one row is a checksum of which pairs some rows hold. Both of its parts add up over rows.
+SELECT concat(count(*), ':', coalesce(sum(hash(user_id, item_id)), 0)) AS checksum
+FROM {{ rows }} AS summed

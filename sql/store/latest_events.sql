@@ -1,13 +1,9 @@
--- One row is the event that counts for a user and an item: the latest, or among equals the last.
--- An undated event is older than any dated one. An event without a rating is an un-rating.
+-- One row is the rating, or the un-rating, that supersedes the others of its user and item.
 SELECT
     user_id,
     item_id,
     rating,
     rated_at,
     position
-FROM {{ events }} AS events
-QUALIFY row_number() OVER (
-    PARTITION BY user_id, item_id
-    ORDER BY rated_at DESC NULLS LAST, position DESC
-) = 1
+FROM ({{ include('store/ranked_events', events=events) }}) AS ranked
+WHERE recency = 1

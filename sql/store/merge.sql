@@ -1,8 +1,10 @@
--- An incoming row replaces the stored one, unless both are dated and the incoming one is older.
-UPDATE ratings
-SET rating = incoming.rating, rated_at = incoming.rated_at
-FROM incoming
-WHERE
-    ratings.user_id = incoming.user_id
-    AND ratings.item_id = incoming.item_id
-    AND NOT coalesce(incoming.rated_at < ratings.rated_at, FALSE)
+-- Each pair's latest rating takes the place of the stored one.
+MERGE INTO ratings
+USING (SELECT * FROM ranked WHERE recency = 1 ORDER BY position) AS latest
+ON ratings.user_id = latest.user_id AND ratings.item_id = latest.item_id
+WHEN MATCHED AND (
+    ratings.rating IS DISTINCT FROM latest.rating OR ratings.rated_at IS DISTINCT FROM latest.rated_at
+) THEN UPDATE SET rating = latest.rating, rated_at = latest.rated_at
+WHEN NOT MATCHED THEN
+    INSERT (user_id, item_id, rating, rated_at)
+    VALUES (latest.user_id, latest.item_id, latest.rating, latest.rated_at)

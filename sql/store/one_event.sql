@@ -2,5 +2,6 @@
 SELECT
     {{ user }} AS user_id,
     {{ item }} AS item_id,
-    {{ rating }} AS rating,
-    make_timestamp(epoch_us(now())) AS rated_at
+    CAST({{ rating }} AS DOUBLE) AS rating,
+    make_timestamp(epoch_us(now())) AS rated_at,
+    1 AS position

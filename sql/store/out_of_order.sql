@@ -6,7 +6,7 @@ FROM (
         item_id,
         lag(user_id) OVER () AS last_user,
         lag(item_id) OVER () AS last_item
-    FROM {{ table }}
+    FROM ratings
 ) AS pairs
 WHERE user_id < last_user OR (user_id = last_user AND item_id <= last_item)
 LIMIT 1  -- noqa: AM09

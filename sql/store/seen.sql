@@ -1,8 +1,8 @@
--- The one row tells the ends of the stored ratings, and whether an item is known.
-{% set id %}{{ item }}{% endset %}
+-- The one row tells whether an item is known, and whether a rating lies among the stored ones.
+-- Each search ends at the first row that it finds.
+{% set id %}CAST({{ item }} AS {{ id_type(facts.text_items) }}){% endset %}
 SELECT
-    min(rating) AS lowest,
-    max(rating) AS highest,
-    bool_or(item_id = {{ as_id(id, text_items) }})
-    OR EXISTS (SELECT 1 FROM items WHERE items.item_id = {{ as_id(id, text_items) }}) AS item_is_known
-FROM ratings
+    EXISTS (SELECT 1 FROM items WHERE item_id = {{ id }})
+    OR EXISTS (SELECT 1 FROM ratings WHERE item_id = {{ id }}) AS item_is_known,
+    EXISTS (SELECT 1 FROM ratings WHERE rating <= {{ rating }})
+    AND EXISTS (SELECT 1 FROM ratings WHERE rating >= {{ rating }}) AS is_within

@@ -29,7 +29,12 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "tune": measuring.tune,
         "config": changing.config,
     },
-    "Look inside": {"info": inspecting.info, "sql": inspecting.sql, "shell": inspecting.shell},
+    "Look inside": {
+        "info": inspecting.info,
+        "sql": inspecting.sql,
+        "shell": inspecting.shell,
+        "repair": inspecting.repair,
+    },
 }
 
 

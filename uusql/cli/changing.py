@@ -12,6 +12,7 @@ from uusql.cli.options import Connection, Output, Reading
 from uusql.core import paths
 from uusql.core.errors import UsageError
 from uusql.core.result import Result
+from uusql.core.wording import Note
 from uusql.recommender import Recommender
 from uusql.settings import Settings
 from uusql.tasks import download as movielens
@@ -83,14 +84,14 @@ def download(
     Example: uusql download ml-100k
     """
     if name == "sample" and append:
-        raise UsageError("the sample is never mixed into other ratings; name a new file with --db")
+        raise UsageError("sample_appended")
     with connection.write() as recommender:
         recommender.check_load(append=append, replace=replace)
     bar = sys.stderr.isatty()
     path = (
         paths.SAMPLE if name == "sample" else movielens.download(name, base_url, progress_bar=bar)
     )
-    terminal.note(movielens.TERMS)
+    terminal.note(Note("movielens_terms"))
     with connection.write() as recommender:
         _load(recommender, path, append=append, replace=replace)
 
@@ -111,7 +112,7 @@ def rate(
     try:
         number = None if rating is None else float(rating.replace(",", "."))
     except ValueError:
-        raise UsageError(f"the rating must be a number, not {rating!r}") from None
+        raise UsageError("rating_not_number", rating=rating) from None
     with connection.write() as recommender:
         notes = recommender.rate(user, item, number)
     said = "touched" if number is None else "rates"
@@ -149,7 +150,7 @@ def config(
     """
     words = words or []
     if (action == "set" and (not words or len(words) % 2)) or (action == "show" and words):
-        raise UsageError("use: uusql config, uusql config set NAME VALUE, or uusql config reset")
+        raise UsageError("config_usage")
     opened = (
         connection.read(sample_unasked=output.is_text) if action == "show" else connection.write()
     )

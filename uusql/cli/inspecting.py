@@ -1,5 +1,7 @@
 """The commands that look inside the database."""
 
+import importlib.util
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,6 +17,7 @@ from uusql.cli.formats import show, table
 from uusql.cli.options import Connection, Output
 from uusql.core.errors import UusqlError
 from uusql.core.result import Result
+from uusql.engines.instance import size_in_bytes
 from uusql.recommender import Recommender
 from uusql.settings import FIELDS
 from uusql.store.database import default_path
@@ -58,18 +61,20 @@ def sql(
     """
     opened = connection.write() if write else connection.read(sample_unasked=output.is_text)
     with opened as recommender:
-        recommender.refresh_views()
-        try:
-            result = recommender.sql(sys.stdin.read() if query == "-" else query)
-        except UusqlError as error:
-            if "read-only mode" in str(error):
-                raise UusqlError("this query would change the database; add --write") from error
-            raise
+        result = recommender.sql(sys.stdin.read() if query == "-" else query)
     show(result, output, partial(table, decimals=None))
+
+
+def repair(*, connection: Connection) -> None:
+    """Mend tables that plain SQL has altered, and renew the views and macros."""
+    with connection.write() as recommender:
+        recommender.repair()
+    print("the tables and views are in order")
 
 
 def shell(*, write: Write = False, connection: Connection) -> None:
     """Open DuckDB's own shell on the database."""
+    command = [*_shell_program(), *([] if write else ["-readonly"])]
     with tempfile.TemporaryDirectory() as folder:
         if not write and connection.wants_sample(unasked=True):
             path = Path(folder, "sample.duckdb")
@@ -77,11 +82,24 @@ def shell(*, write: Write = False, connection: Connection) -> None:
         else:
             path = connection.db or default_path()
             with connection.write() if write else connection.read() as recommender:
-                recommender.refresh_views()
-        command = [sys.executable, "-m", "duckdb_cli", *([] if write else ["-readonly"])]
-        for name, value in connection.limits.items():  # both were checked on opening
-            command += ["-cmd", f"SET {name} = '{value}'"] if value else []
+                if write:
+                    recommender.repair()
+                else:
+                    recommender.settings()  # refuses a file that is not a uusql database
+        if connection.threads:
+            command += ["-cmd", f"SET threads = {connection.threads}"]
+        if connection.memory_limit:
+            command += ["-cmd", f"SET memory_limit = '{size_in_bytes(connection.memory_limit)}B'"]
         if sys.stdin.isatty():
             terminal.note("try: FROM recommend(USER_ID);  SHOW TABLES;  .quit")
         terminal.handed_over.set()
         raise Exit(subprocess.run([*command, str(path.absolute())], check=False).returncode)
+
+
+def _shell_program() -> list[str]:
+    if importlib.util.find_spec("duckdb_cli"):
+        # Without -P, Python would import from the current folder first.
+        return [sys.executable, "-P", "-m", "duckdb_cli"]
+    if program := shutil.which("duckdb"):
+        return [program]
+    raise UusqlError("no_shell")

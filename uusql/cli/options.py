@@ -52,7 +52,6 @@ class Connection:
             recommender = Recommender.sample(**self.limits)
         else:
             recommender = Recommender(self.db, **self.limits)
-            recommender.refresh_views()
         recommender.progress = terminal.progress
         return recommender
 

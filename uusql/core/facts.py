@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from uusql.core.wording import Note
+
+RATING_COLUMNS = ("user_id", "item_id", "rating", "rated_at")
 EVENT_COLUMNS = ("quantity", "order_id", "event")
 
 
@@ -16,3 +19,15 @@ class Facts:
     """False for a log of events, such as purchases or clicks."""
     event_columns: tuple[str, ...] = ()
     """Those of EVENT_COLUMNS that the table `ratings` has."""
+
+    def type_changes(self, new: "Facts") -> list[Note]:
+        """A note for each id column whose type differs in `new`."""
+        kinds = {
+            "user": (self.text_users, new.text_users),
+            "item": (self.text_items, new.text_items),
+        }
+        return [
+            Note("ids_now_text" if now else "ids_now_integers", kind=kind)
+            for kind, (before, now) in kinds.items()
+            if before != now
+        ]

@@ -13,7 +13,7 @@ MOST_N = 1_000_000
 
 def as_text(value: object) -> str:
     if value is None or (isinstance(value, float) and math.isnan(value)):
-        raise UsageError(f"an id cannot be {value}")
+        raise UsageError("null_id", value=value)
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return str(value).strip()
@@ -36,5 +36,5 @@ def as_shown(texts: Sequence[str], column_is_text: bool) -> Sequence[Id]:
 
 def checked_n(n: int) -> int:
     if not isinstance(n, Integral) or not 1 <= int(n) <= MOST_N:
-        raise UsageError(f"-n must be a whole number from 1 to {MOST_N:,}, not {n!r}")
+        raise UsageError("bad_list_length", most=MOST_N, n=n)
     return int(n)

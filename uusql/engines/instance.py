@@ -2,9 +2,11 @@
 
 import os
 import re
+import shutil
 import tempfile
 import threading
 import time
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +14,8 @@ from pathlib import Path
 import duckdb
 
 from uusql.core.errors import UsageError, UusqlError
+from uusql.engines import forks
+from uusql.engines.file_lock import FileLock
 from uusql.engines.session import Session, translated
 from uusql.graph.quoting import literal
 
@@ -24,9 +28,9 @@ _UNITS |= {"ki": 2**10, "mi": 2**20, "gi": 2**30, "ti": 2**40}
 class Instance:
     def __init__(self, threads: int | None = None, memory_limit: str | None = None) -> None:
         if threads is not None and not 1 <= threads <= 1024:
-            raise UsageError(f"--threads must be from 1 to 1,024, not {threads}")
-        self._temporary = tempfile.TemporaryDirectory(prefix="uusql-", ignore_cleanup_errors=True)
-        self.folder = Path(self._temporary.name)
+            raise UsageError("bad_threads", threads=threads)
+        limit = None if memory_limit is None else size_in_bytes(memory_limit)
+        self.folder = Path(tempfile.mkdtemp(prefix="uusql-"))
         """For what spills from memory. Only this user can read it."""
         config: dict[str, str | bool | int | float | list[str]] = {
             "temp_directory": str(self.folder / "spill"),
@@ -37,15 +41,23 @@ class Instance:
         }
         if threads:
             config["threads"] = threads
-        if memory_limit is not None:
-            config["memory_limit"] = f"{size_in_bytes(memory_limit)}B"
+        if limit:
+            config["memory_limit"] = f"{limit}B"
         self._root = duckdb.connect(config=config)
+        self._process = os.getpid()
+        self._file_locks: dict[str, FileLock] = {}
+        self._closer = weakref.finalize(self, _close, self._root, self._file_locks, self.folder)
+        forks.watch(self)
         self._lock, self._busy = threading.Lock(), 0
         limits = "SELECT current_setting('threads'), current_setting('memory_limit')"
         in_effect = self._root.execute(limits).fetchall()[0]
         self.threads, self.memory = int(in_effect[0]), size_in_bytes(in_effect[1], least=0)
 
+    def require_usable(self) -> None:
+        forks.require_process(self._process)
+
     def session(self, setup: str = "") -> Session:
+        self.require_usable()
         with translated():
             cursor = self._root.cursor()
             cursor.execute(f"SET enable_progress_bar = false; {setup}")
@@ -65,31 +77,40 @@ class Instance:
             self._busy += change
             session.rows(f"SET threads = {1 if self._busy else self.threads}")
 
-    def attach(self, path: Path | None, name: str, *, write: bool, wait: bool = True) -> None:
+    def attach(self, path: Path | None, name: str, *, write: bool) -> None:
         """Attach a file, or memory, waiting briefly for another process to let go of it."""
         # This storage version opens in DuckDB's shell from 1.4 on.
         mode = "READ_ONLY" if not write else "" if path and path.exists() else _NEW_FILE
         target = literal(path.absolute() if path else ":memory:")
         options = ", ".join(filter(None, ["TYPE duckdb", mode]))
-        deadline = time.monotonic() + LOCK_WAIT_SECONDS * wait
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
         while True:
             try:
                 with self._root.cursor() as cursor:
                     cursor.execute(f"ATTACH {target} AS {name} ({options})")
+                if path:
+                    self._hold(path, name, write=write)
                 return
-            except duckdb.Error as error:
-                locked = isinstance(error, duckdb.ResourceInUseException) or _LOCKED.search(
-                    str(error)
-                )
-                if not locked:
+            except (duckdb.Error, BlockingIOError) as error:
+                is_held = isinstance(error, duckdb.ResourceInUseException | BlockingIOError)
+                if not (is_held or _LOCKED.search(str(error))):
                     raise _unreadable(path, error) from error
                 if time.monotonic() > deadline:
                     raise _in_use(path, error) from error
                 time.sleep(0.05)
 
+    def _hold(self, path: Path, name: str, *, write: bool) -> None:
+        try:
+            self._file_locks[name] = FileLock(path, write=write)
+        except OSError:
+            self.detach(name)
+            raise
+
     def detach(self, name: str) -> None:
         with self.session() as session:
             session.rows(f"DETACH DATABASE IF EXISTS {name}")
+        if name in self._file_locks:
+            self._file_locks.pop(name).close()
 
     @contextmanager
     def work_file(self, target: Path, name: str, *, keep: bool = False) -> Iterator[Path]:
@@ -103,7 +124,7 @@ class Instance:
             try:
                 self.attach(path, name, write=True)
             except InUseError:
-                raise UusqlError(f"another process is writing {target}; wait for it") from None
+                raise UusqlError("being_written", path=target) from None
             except UusqlError:  # cut off before it became a database
                 keep_old = False
             else:
@@ -122,8 +143,20 @@ class Instance:
         self.detach(name)
 
     def close(self) -> None:
-        self._root.close()
-        self._temporary.cleanup()
+        self._closer()
+
+    def disown(self) -> object:
+        self._closer.detach()
+        for lock in self._file_locks.values():
+            lock.close()
+        return self._root
+
+
+def _close(root: duckdb.DuckDBPyConnection, locks: dict[str, FileLock], folder: Path) -> None:
+    root.close()
+    for lock in locks.values():
+        lock.close()
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 class InUseError(UusqlError):
@@ -139,25 +172,22 @@ def remove(database: Path) -> None:
     Path(f"{database}.wal").unlink(missing_ok=True)
 
 
-def _in_use(path: Path | None, error: duckdb.Error) -> InUseError:
+def _in_use(path: Path | None, error: Exception) -> InUseError:
     holder = re.search(r"(?:held|open) in\s+(.*?) \(PID (\d+)\)", str(error), re.DOTALL)
     if not holder or int(holder[2]) == os.getpid():
-        return InUseError(f"{path} is open elsewhere; close the other Recommender or program first")
-    return InUseError(
-        f"{path} is in use by {Path(holder[1]).name} (PID {holder[2]}); leave that shell with "
-        ".quit, or wait for that program to finish, and try again"
-    )
+        return InUseError("open_elsewhere", path=path)
+    return InUseError("in_use", path=path, program=Path(holder[1]).name, pid=int(holder[2]))
 
 
-def _unreadable(path: Path | None, error: duckdb.Error) -> UusqlError:
+def _unreadable(path: Path | None, error: Exception) -> UusqlError:
     if "not a valid DuckDB" in str(error):
-        return UusqlError(f"{path} is not a uusql database; name another file with --db")
-    return UusqlError(f"cannot open {path}: {str(error).splitlines()[0]}")
+        return UusqlError("not_a_database", path=path)
+    return UusqlError("cannot_open", path=path, cause=str(error).splitlines()[0])
 
 
 def size_in_bytes(size: str, least: int = LEAST_MEMORY) -> int:
     parts = re.fullmatch(r"(\d+(?:\.\d+)?)\s*([kmgt]i?|)b?", str(size).strip().lower())
     count = int(float(parts[1]) * _UNITS[parts[2]]) if parts else 0
     if count < least:
-        raise UsageError(f"--memory-limit must be a size of 64MiB or more, like 2GB, not {size!r}")
+        raise UsageError("bad_memory_limit", size=size)
     return count

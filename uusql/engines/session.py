@@ -1,6 +1,7 @@
 """One thread's connection to DuckDB, which turns DuckDB's errors into uusql's."""
 
 import itertools
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Self
@@ -9,6 +10,7 @@ import duckdb
 
 from uusql.core.errors import UusqlError
 from uusql.core.result import Result
+from uusql.engines import forks
 from uusql.graph.quoting import Sql
 
 _serial = itertools.count()
@@ -24,12 +26,13 @@ def translated() -> Iterator[None]:
     try:
         yield
     except duckdb.OutOfMemoryException as error:
-        raise UusqlError(
-            "out of memory, or of disk space for temporary files; raise --memory-limit, "
-            "lower --threads, or point TMPDIR at a larger disk"
-        ) from error
+        raise UusqlError("out_of_memory") from error
     except duckdb.Error as error:
-        raise UusqlError(" ".join(str(error).split("\n\n")[0].splitlines()[:2])) from error
+        if "attached in read-only mode" in str(error):
+            raise UusqlError("read_only_query") from error
+        # What follows LINE only points into the query.
+        text = " ".join(str(error).split("\nLINE ")[0].split())
+        raise UusqlError("duckdb", text=text, kind=type(error).__name__) from error
 
 
 class Session:
@@ -38,19 +41,32 @@ class Session:
     def __init__(self, cursor: duckdb.DuckDBPyConnection) -> None:
         self.cursor = cursor
         self._scratch: list[Sql] = []
+        self._process = os.getpid()
+        forks.watch(self)
+
+    def disown(self) -> object:
+        return self.cursor
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._process != os.getpid():
+            return
         with suppress(duckdb.Error):  # a database that has failed has nothing left to drop
             for name in self._scratch:
                 self.cursor.execute(f"DROP TABLE IF EXISTS {name}")
         self.cursor.close()
 
     def rows(self, sql: str, parameters: object = None) -> list[tuple[Any, ...]]:
+        forks.require_process(self._process)
         with translated():
             return self.cursor.execute(sql, parameters).fetchall()
+
+    def only_selects(self, sql: str) -> bool:
+        with translated():
+            statements = self.cursor.extract_statements(sql)
+        return all(each.type == duckdb.StatementType.SELECT for each in statements)
 
     def value(self, sql: str) -> Any:
         """The first value of the first row: for a change to a table, the number of rows."""
@@ -78,7 +94,14 @@ class Session:
         try:
             yield
         except BaseException:
-            with suppress(duckdb.Error):
-                self.cursor.execute("ROLLBACK")
+            self.roll_back()
             raise
         self.rows("COMMIT")
+
+    def roll_back(self) -> bool:
+        """Returns whether a transaction was open."""
+        try:
+            self.cursor.execute("ROLLBACK")
+        except duckdb.Error:
+            return False
+        return True

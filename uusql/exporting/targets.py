@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from uusql.core import spreadsheets
+from uusql.core import paths, spreadsheets
 from uusql.core.errors import UsageError, UusqlError
 from uusql.engines.session import Session
 from uusql.graph.quoting import identifier, literal
@@ -44,7 +44,7 @@ def check_free(path: Path, force: bool) -> None:
 @contextmanager
 def whole_file(path: Path, force: bool) -> Iterator[Path]:
     """Yields a hidden file to write, which then takes the place of `path` in one step."""
-    real = path.resolve()
+    real = paths.real(path)
     hidden = real.with_name(f".{real.name}.uusql-writing")
     try:
         hidden.unlink(missing_ok=True)
@@ -66,7 +66,7 @@ class FileTarget(Target):
 
     def __init__(self, database: Database, path: Path, force: bool) -> None:
         self.path, self.force, self.suffix = path, force, path.suffix.lower()
-        self.label, self.beside = str(path), path.resolve()
+        self.label, self.beside = str(path), paths.real(path)
         if database.path and path.exists() and path.samefile(database.path):
             raise UusqlError(f"{path} is the database itself; name another file, or use --table")
         if self.suffix not in self._FORMATS:

@@ -25,7 +25,7 @@ def chosen_metrics(metrics: str | Iterable[str] | None, predicts: bool) -> list[
 
 def evaluate(measurer: Measurer, ratings: Sql, split: Split, settings: Settings) -> Result:
     database = measurer.database
-    baselines = [Settings(model="bias", damping=settings.damping)] * database.meta.has_ratings
+    baselines = [Settings(model="bias", damping=settings.damping)] * database.meta.facts.has_ratings
     baselines.append(Settings(model="popular"))
     variants = [settings, *(b for b in baselines if b.model != settings.model or settings.blend)]
     label = f"Fold {{}} of {split.folds}" if split.folds else "Held-out ratings"

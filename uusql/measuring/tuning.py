@@ -63,7 +63,7 @@ def make_grid(meta: Meta, options: Mapping[str, Any]) -> Grid:
             refusals.append(error)
             try:  # in a grid over models, an option need not apply to all of them
                 settings = resolve(
-                    layered(meta.stored_settings, chosen), {}, has_ratings=meta.has_ratings
+                    layered(meta.stored_settings, chosen), {}, has_ratings=meta.facts.has_ratings
                 )
             except UsageError:
                 continue

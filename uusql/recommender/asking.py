@@ -93,9 +93,10 @@ class Asking(Base):
 
     @contextmanager
     def _request(self, options: dict[str, Any]) -> Iterator[Request]:
-        settings = self.settings(**options)
-        with self._stage.borrow() as stage, self._database.session() as session:
-            yield Request(stage, session, settings)
+        with self._database.reading() as state:
+            settings = self.settings(**options)
+            with self._stage.borrow(state) as stage, self._database.session() as session:
+                yield Request(stage, session, settings)
 
     @contextmanager
     def _asking(self, options: dict[str, Any], show_sql: bool) -> Iterator[Answers]:

@@ -1,17 +1,15 @@
 """The methods that change a database."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
+from uusql.core.errors import UusqlError
 from uusql.core.ids import Id, as_text
 from uusql.core.result import Result
 from uusql.graph.render import render
 from uusql.ingest.options import ReadOptions
 from uusql.ingest.sources import Source
 from uusql.recommender.asking import Asking
-from uusql.store.meta import FORMAT
 from uusql.tasks import edit
 from uusql.tasks.load import Load, LoadSummary, check_mode
 
@@ -32,8 +30,7 @@ class Changing(Asking):
         load = Load(
             self._database, ratings, items, options, append, replace, implicit, self.progress
         )
-        with self._changing():
-            return load.run()
+        return load.run()
 
     def check_load(self, *, append: bool = False, replace: bool = False) -> None:
         """Raise now what `load` would raise about its mode, before a download is spent on it."""
@@ -41,12 +38,12 @@ class Changing(Asking):
 
     def rate(self, user: Id, item: Id, rating: float | None = None) -> list[str]:
         """Set one rating, as of now, and return notes. With implicit feedback, leave it out."""
-        with self._changing():
+        with self._database.writing():
             return edit.rate(self._database, as_text(user), self._item_id(item), rating)
 
     def unrate(self, user: Id, item: Id) -> None:
         """Take one rating back, as of now."""
-        with self._changing():
+        with self._database.writing():
             edit.unrate(self._database, as_text(user), self._item_id(item))
 
     def configure(self, **settings: Any) -> None:
@@ -57,35 +54,29 @@ class Changing(Asking):
         """Put the named settings, or all, back to their defaults."""
         edit.configure(self._database, {}, list(names))
 
-    def refresh_views(self) -> None:
-        """Renew the views and macros if another version wrote them. Any change does so too."""
-        self._database.refresh_views()
+    def repair(self) -> None:
+        """Mend tables that plain SQL has altered, and renew the views. Any change does so too."""
+        self._database.repair()
 
     def info(self) -> dict[str, Any]:
-        meta = self._database.meta
-        with self._request({}) as request:
-            counts = request.session.result(render("store/info", ratings=request.stage.ratings))
-        info = counts.to_dicts()[0]
+        with self._database.reading() as state, self._database.session() as session:
+            info = session.result(render("store/info", ratings=state.current_ratings)).to_dicts()[0]
+        meta = state.meta
         if meta.facts.scale:
             info["lowest"], info["highest"] = meta.facts.scale
         info["density"] = info["ratings"] / max(1, info["users"] * info["items"])
-        info["feedback"] = "ratings" if meta.has_ratings else "implicit"
-        return info | {"format": FORMAT, "settings": asdict(self.settings())}
+        info["feedback"] = "ratings" if meta.facts.has_ratings else "implicit"
+        return info | {"format": meta.format, "settings": asdict(meta.settings())}
 
     def sql(self, query: str, parameters: object = None) -> Result:
         """Run SQL on the database. Pass values as `parameters`, for the query's `?` marks."""
-        self.settings()  # refuses a file that is not a uusql database
-        try:
-            with self._database.session() as session:
-                return session.result(query, parameters)
-        finally:
-            if self._database.writable:
-                self._stage.outdate()
-                self._database.reread()
-
-    @contextmanager
-    def _changing(self) -> Iterator[None]:
-        try:
-            yield
-        finally:
-            self._stage.outdate()
+        database = self._database
+        with database.session() as session:
+            if not database.writable or session.only_selects(query):
+                with database.reading():
+                    return session.result(query, parameters)
+        with database.unguarded() as session:
+            result = session.result(query, parameters)
+            if session.roll_back():
+                raise UusqlError("open_transaction")
+        return result

@@ -34,7 +34,8 @@ class Measuring(Base):
         names = evaluation.chosen_metrics(metrics, chosen.predicts)
         measurer = Measurer(self._database, names, n, relevant_from, max_users, seed, self.progress)
         split = split if split.given else Split(folds=5, seed=seed)
-        return evaluation.evaluate(measurer, self._database.current_ratings(), split, chosen)
+        with self._database.reading() as state:
+            return evaluation.evaluate(measurer, state.current_ratings, split, chosen)
 
     def tune(
         self,
@@ -61,4 +62,5 @@ class Measuring(Base):
         names = evaluation.chosen_metrics(metrics or usual, combinations.predicts)
         measurer = Measurer(self._database, names, n, relevant_from, max_users, seed, self.progress)
         split = split if split.given else Split(holdout=0.2, seed=seed)
-        return tuning.tune(measurer, self._database.current_ratings(), split, combinations)
+        with self._database.reading() as state:
+            return tuning.tune(measurer, state.current_ratings, split, combinations)

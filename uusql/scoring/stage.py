@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Self
 from uusql.graph.quoting import Sql
 from uusql.settings import Settings
 from uusql.store.database import Database
+from uusql.store.state import State
 from uusql.templating.graph import Graph, Step
 from uusql.templating.model import model
 
@@ -134,14 +135,16 @@ class LiveStage:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._stage: Stage | None = None
+        self._revisions: object = None
         self._users: dict[Stage, int] = {}
         self._lock = threading.Lock()
 
     @contextmanager
-    def borrow(self) -> Iterator[Stage]:
+    def borrow(self, state: State) -> Iterator[Stage]:
         with self._lock:
-            if self._stage is None or self._stage.is_full:
-                self._stage = Stage(self._database, self._database.current_ratings())
+            if self._stage is None or self._stage.is_full or self._revisions != state.revisions:
+                self._stage = Stage(self._database, state.current_ratings)
+                self._revisions = state.revisions
             stage = self._stage
             self._users[stage] = self._users.get(stage, 0) + 1
         try:
@@ -150,11 +153,6 @@ class LiveStage:
             with self._lock:
                 self._users[stage] -= 1
                 self._drop_idle()
-
-    def outdate(self) -> None:
-        with self._lock:
-            self._stage = None
-            self._drop_idle()
 
     def _drop_idle(self) -> None:
         for stage, users in list(self._users.items()):

@@ -11,7 +11,7 @@ from uusql.templating import questions
 from uusql.templating.graph import Graph
 from uusql.templating.model import model
 
-TABLES = ("ratings", "items", "uusql_meta")
+TABLES = ("ratings", "items", "uusql_meta", "uusql_history")
 # Steps of the model that are views under their own names, each after those that it reads.
 _STEPS = (
     "user_means",
@@ -53,7 +53,7 @@ def _definitions(meta: Meta, taken: set[str]) -> Iterator[tuple[str, str, str, s
     settings = meta.settings()
     graph = replace(model(settings, meta.facts), inline=True)
     events = "views/current_ratings"
-    yield view("current_ratings", render(events), description(events))
+    yield view("current_ratings", render(events, facts=meta.facts), description(events))
 
     made: list[str] = []
     for name in _STEPS:

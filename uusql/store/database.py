@@ -1,22 +1,27 @@
-"""A uusql database: opened safely, and changed whole or not at all."""
+"""A uusql database: opened safely, read in one state, and changed whole or not at all."""
 
 import os
-import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from uusql.core.errors import UusqlError, listed
+from uusql.core import paths
+from uusql.core.errors import UusqlError
 from uusql.engines.instance import Instance, remove
 from uusql.engines.session import Session
-from uusql.graph.quoting import Sql
-from uusql.store import catalog, tables
-from uusql.store.meta import Meta, read_meta, write_meta
+from uusql.store import catalog, ratings, tables
+from uusql.store.meta import FORMAT, Meta, read_meta, write_meta
+from uusql.store.state import PARTS, State
+from uusql.store.turns import Turns
 from uusql.version import __version__
 
 Change = Callable[[Session, Meta | None], Meta]
-"""Changes the tables, given what the database said about itself, and returns what it now says."""
+"""Changes the tables, given what the database said about itself, and returns what it now says.
+
+It finds the tables in today's format and tidy, and leaves them so.
+"""
 
 
 def default_path() -> Path:
@@ -28,87 +33,105 @@ class Database:
         """With no path the database lives in memory. A new file is made by its first change."""
         self.instance = instance
         self.label = str(path or "the database")
-        self.path = path and path.absolute()
+        self.path = path and paths.real(path)
         self.writable = write or path is None
-        self._meta: Meta | None = None
+        self._turns = Turns()
+        self._state: State | None = None
+        self._revisions = dict.fromkeys(PARTS, 0)
+        self._fault: UusqlError | None = None
         self._attached = False
-        self._changing = threading.RLock()
-        if path is None:
+        self._in_order = False  # whether the last write was a change of this process
+        if self.path is None:
             self._attach(write=True)
-        elif path.exists():
+        elif self.path.exists():
             self._open()
         elif not write:
-            raise self._missing()
-        elif not path.absolute().parent.is_dir():
-            raise UusqlError(f"cannot make {path}: the folder {path.parent} does not exist")
+            raise UusqlError("no_database", db=self.label)
+        elif not self.path.parent.is_dir():
+            raise UusqlError("no_database_folder", db=self.label, folder=self.path.parent)
 
     @property
     def is_loaded(self) -> bool:
-        return self._meta is not None
+        return self._state is not None
 
     @property
     def meta(self) -> Meta:
-        if not self._attached:
-            raise self._missing()
-        if self._meta is None:
-            raise UusqlError(
-                f"{self.label} is not a uusql database: no ratings have been loaded into it"
-            )
-        return self._meta
+        return self._loaded_state().meta
 
     def session(self) -> Session:
         return self.instance.session("USE uusql" if self._attached else "")
 
-    def current_ratings(self) -> Sql:
-        """The cheapest relation that holds the ratings that count."""
-        with self.session() as session:
-            return tables.counting(tidy=self.meta.checksum == tables.checksum(session))
+    @contextmanager
+    def reading(self) -> Iterator[State]:
+        """No other thread's change shows until this ends. It may be nested in one thread."""
+        self.instance.require_usable()
+        with self._turns.reading():
+            state = self._loaded_state()
+            if self._fault:
+                raise UusqlError(self._fault.code, **self._fault.fields)
+            yield state
 
-    def change(self, change: Change) -> None:
-        """Make a change in one transaction, and bring the views in line with it."""
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Keeps other writers out, but not readers. Take it first to read and then change."""
         self.require_write()
-        with self._changing:
-            if self._attached:
-                self._commit(change)
-                return
-            assert self.path
-            try:
-                with self.instance.work_file(self.path, "uusql") as work:
-                    self._attached = True
-                    self._commit(change)
-                    with self.session() as session:  # the log would not move with the file
-                        session.rows("CHECKPOINT")
-            except BaseException:
-                self._attached, self._meta = False, None
-                raise
-            if self.path.exists():
-                remove(work)
-                raise UusqlError(f"another process made {self.label} meanwhile; try again")
-            remove(self.path)  # the log of a deleted database would be replayed into this one
-            work.rename(self.path)
-            self._attach(write=True)
+        with self._turns.writing():
+            yield
 
     def require_write(self) -> None:
+        self.instance.require_usable()
         if not self.writable:
-            raise UusqlError(f"{self.label} is open read-only; open it with write=True")
+            raise UusqlError("read_only", db=self.label)
 
-    def refresh_views(self) -> None:
-        """Renew views that another version wrote, unless the file cannot be written just now."""
-        if self.meta.views_by == __version__:
-            return
-        self.instance.detach("uusql")
-        with suppress(UusqlError):  # commands do not need the views
-            self._attach(write=True, wait=False)
-            self._commit(lambda session, meta: self.meta)
-        self.instance.detach("uusql")
-        self._attach(write=self.writable)
+    def change(
+        self,
+        change: Change,
+        touches: Collection[str] = PARTS,
+        *,
+        small: bool = False,
+        afresh: bool = False,
+    ) -> None:
+        """Make a change in one transaction, and bring the views in line with it.
 
-    def reread(self) -> None:
+        `touches` names the revisions to raise. A `small` change stays in DuckDB's log, which is
+        as safe, until the next checkpoint. One that starts `afresh` makes `ratings` anew.
+        """
+        with self.writing():
+            if self._attached:
+                self._commit(change, touches, small, afresh)
+            else:
+                self._create(change)
+
+    def repair(self) -> None:
+        """Do what every change does first: migrate, mend the tables and renew the views."""
+        self.change(lambda _, meta: meta or self.meta, ())
+
+    @contextmanager
+    def unguarded(self) -> Iterator[Session]:
+        """A session for the user's own SQL, which may change anything."""
+        with self.writing(), self._turns.publishing():
+            self._loaded_state()
+            try:
+                with self.session() as session:
+                    yield session
+            finally:
+                self._raise_revisions(PARTS)
+                self._reread()
+            if self._is_outdated():
+                with suppress(UusqlError):  # the user may be halfway, and reading will tell
+                    self.repair()
+
+    def _loaded_state(self) -> State:
+        if self._state is None:
+            raise UusqlError("not_loaded" if self._attached else "no_database", db=self.label)
+        return self._state
+
+    def _is_outdated(self) -> bool:
+        if self._state is None:
+            return False
         with self.session() as session:
-            self._meta = read_meta(session, self.label)
-
-    def _missing(self) -> UusqlError:
-        return UusqlError(f"no database at {self.label}; make one with: uusql load RATINGS.csv")
+            in_shape = tables.is_in_shape(session, self.meta.facts)
+        return not in_shape or (self.meta.format, self.meta.views_by) != (FORMAT, __version__)
 
     def _open(self) -> None:
         # Looked at read-only first, so that a file that is refused stays untouched.
@@ -119,30 +142,74 @@ class Database:
             with self.session() as session:
                 taken = sorted(catalog.users_names(session))
             if taken:
-                raise UusqlError(
-                    f"{self.label} is not a uusql database and has its own {listed(taken)}; "
-                    f"to copy ratings from it, use: uusql load {self.label} --table NAME "
-                    "--db ANOTHER.duckdb"
-                )
+                raise UusqlError("foreign_database", db=self.label, taken=taken)
         self.instance.detach("uusql")
         self._attach(write=True)
 
-    def _attach(self, *, write: bool, wait: bool = True) -> None:
-        self.instance.attach(self.path, "uusql", write=write, wait=wait)
+    def _attach(self, *, write: bool) -> None:
+        self.instance.attach(self.path, "uusql", write=write)
         self._attached = True
-        self.reread()
+        self._reread()
 
-    def _commit(self, change: Change) -> None:
-        old = self._meta
+    def _reread(self) -> None:
+        self._in_order = False
         with self.session() as session:
+            meta = read_meta(session, self.label)
+            self._fault = meta and tables.fault(session, meta.facts, self.label)
+
+        @cache
+        def is_tidy() -> bool:
+            with self.session() as session:
+                return meta is not None and ratings.checksum(session) == meta.checksum
+
+        self._state = meta and State(meta, self._revisions, is_tidy)
+
+    def _raise_revisions(self, parts: Collection[str]) -> None:
+        self._revisions = {part: n + (part in parts) for part, n in self._revisions.items()}
+
+    def _create(self, change: Change) -> None:
+        assert self.path
+        with self._turns.publishing():
+            try:
+                with self.instance.work_file(self.path, "uusql") as work:
+                    self._attached = True
+                    self._commit(change, PARTS, small=True, afresh=True)
+                    with self.session() as session:  # the log would not move with the file
+                        session.rows("CHECKPOINT")
+            finally:
+                self._attached, self._state = False, None
+            if self.path.exists():
+                remove(work)
+                raise UusqlError("made_meanwhile", db=self.label)
+            remove(self.path)  # the log of a deleted database would be replayed into this one
+            work.rename(self.path)
+            self._attach(write=True)
+
+    def _commit(self, change: Change, touches: Collection[str], small: bool, afresh: bool) -> None:
+        old = self._state.meta if self._state else None
+        with self.session() as session, ExitStack() as published:
             with session.transaction():
-                new = replace(change(session, old), views_by=__version__)
+                found = old if afresh or not old else self._put_in_order(session, old)
+                new = replace(change(session, found), views_by=__version__, format=FORMAT)
                 if old is None or replace(old, checksum=new.checksum) != new:
                     # A first load has refused any file in which a name was taken.
                     catalog.install(session, new, catalog.users_names(session) if old else set())
-                write_meta(session, new)
-            self._meta = new
+                if new != old:
+                    write_meta(session, new)
+                # Until now, readers have seen nothing of the transaction.
+                published.enter_context(self._turns.publishing())
+            self._raise_revisions(touches if old and old.facts == new.facts else PARTS)
+            self._state = State(new, self._revisions, is_tidy=lambda: True)
+            self._fault, self._in_order = None, True
             # The change is safe in the log; this only lets the file reuse its space.
-            if self.path:
+            if self.path and not small:
                 with suppress(UusqlError):
                     session.rows("CHECKPOINT")
+
+    def _put_in_order(self, session: Session, meta: Meta) -> Meta:
+        """Format 1 differs only in the shape of its tables, so this migrates it too."""
+        if self._in_order:
+            return meta
+        facts = tables.repair(session, meta.facts, self.label)
+        checksum = ratings.tidy(session, facts, meta.checksum) if facts.has_ratings else ""
+        return replace(meta, facts=facts, checksum=checksum)

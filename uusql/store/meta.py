@@ -9,24 +9,28 @@ from uusql.core.facts import Facts
 from uusql.engines.session import Session
 from uusql.graph.quoting import literal
 from uusql.settings import Settings, resolve
+from uusql.store import tables
 from uusql.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
 class Meta:
     facts: Facts
-    has_ratings: bool = True
-    """False for implicit feedback."""
     stored_settings: dict[str, Any] = field(default_factory=dict)
     checksum: str = ""
-    """Of the pairs in `ratings`, when a command last left one row a pair."""
+    """Of the pairs in a table of ratings, when a command last left one row a pair."""
     views_by: str = ""
     """The version of uusql that wrote the views and macros."""
+    views: tuple[str, ...] = ()
+    """The names of those views."""
+    weights: dict[str, Any] | None = None
+    """How the stored weights were fitted."""
+    format: int = FORMAT
 
     def settings(self, **options: Any) -> Settings:
-        return resolve(self.stored_settings, options, has_ratings=self.has_ratings)
+        return resolve(self.stored_settings, options, has_ratings=self.facts.has_ratings)
 
 
 def read_meta(session: Session, label: str) -> Meta | None:
@@ -34,34 +38,45 @@ def read_meta(session: Session, label: str) -> Meta | None:
     try:
         entries = dict(session.rows("SELECT name, value FROM uusql.main.uusql_meta"))
     except UusqlError as error:
-        if "does not exist" in str(error):
+        if error.fields.get("kind") == "CatalogException":
             return None
         raise
-    if entries.get("format") != str(FORMAT):
-        raise UusqlError(
-            f"{label} has format {entries.get('format')}, and uusql {__version__} reads format "
-            f"{FORMAT}; upgrade uusql to open it"
-        )
-    session.rows("SELECT user_id, item_id FROM uusql.main.ratings LIMIT 0")
-    text_users, text_items = (str(column[1]) == "VARCHAR" for column in session.cursor.description)
+    found = entries.get("format")
+    if found not in ("1", str(FORMAT)):
+        raise UusqlError("newer_format", db=label, found=found, version=__version__, known=FORMAT)
+    text_ids = tables.text_ids(session) if found == "1" else json.loads(entries["text_ids"])
     scale = json.loads(entries["scale"])
-    return Meta(
-        Facts(text_users, text_items, tuple(scale) if scale else None),
+    facts = Facts(
+        text_users=text_ids[0],
+        text_items=text_ids[1],
+        scale=tuple(scale) if scale else None,
         has_ratings=entries["feedback"] == "ratings",
+        event_columns=tuple(json.loads(entries.get("event_columns", "[]"))),
+    )
+    return Meta(
+        facts,
         stored_settings=json.loads(entries["settings"]),
         checksum=entries["checksum"],
         views_by=entries["views_by"],
+        views=tuple(json.loads(entries.get("views", "[]"))),
+        weights=json.loads(entries.get("weights", "null")),
+        format=int(found),
     )
 
 
 def write_meta(session: Session, meta: Meta) -> None:
+    facts = meta.facts
     entries = {
-        "format": str(FORMAT),
-        "feedback": "ratings" if meta.has_ratings else "implicit",
-        "scale": json.dumps(meta.facts.scale),
+        "format": str(meta.format),
+        "feedback": "ratings" if facts.has_ratings else "implicit",
+        "text_ids": json.dumps([facts.text_users, facts.text_items]),
+        "scale": json.dumps(facts.scale),
+        "event_columns": json.dumps(facts.event_columns),
         "settings": json.dumps(meta.stored_settings),
         "checksum": meta.checksum,
         "views_by": meta.views_by,
+        "views": json.dumps(meta.views),
+        "weights": json.dumps(meta.weights),
     }
     rows = ", ".join(f"({literal(name)}, {literal(value)})" for name, value in entries.items())
     session.rows(f"DELETE FROM uusql_meta; INSERT INTO uusql_meta VALUES {rows}")

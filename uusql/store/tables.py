@@ -1,88 +1,170 @@
-"""Changes to the `ratings` and `items` tables. Each runs inside a database's transaction."""
+"""The shape of the tables that hold the data, which plain SQL or an older format may have left
+other than uusql needs it."""
 
-from uusql.core import paths
-from uusql.core.facts import Facts
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from uusql.core.errors import UusqlError
+from uusql.core.facts import RATING_COLUMNS, Facts
 from uusql.engines.session import Session
-from uusql.graph.quoting import Sql, exact_path, identifier
+from uusql.graph.quoting import identifier, literal
 from uusql.graph.render import render
-from uusql.store.meta import Meta
 
-_ITEMS_COMMENT = "COMMENT ON TABLE items IS 'uusql: One row is an item, with its title.'"
-
-
-def checksum(session: Session) -> str:
-    return str(session.value(render("store/checksum")))
-
-
-def counting(*, tidy: bool) -> Sql:
-    """The ratings that count. A table that is known to be tidy needs no search for repeats."""
-    query = render("store/counting", tidy=tidy)
-    return Sql(f"(\n{query}\n)")
+COMMENTS = {
+    "ratings": "uusql: One row is a rating or an event; a null rating takes back. Times are UTC.",
+    "items": "uusql: One row is an item, with its title.",
+    "uusql_history": "uusql: One row is a rating that a later one superseded.",
+}
+_EVENT_TYPES = {"quantity": "DOUBLE", "order_id": "VARCHAR", "event": "VARCHAR"}
 
 
-def replace_ratings(session: Session, events: Sql, facts: Facts) -> int:
-    """Returns how many events a later one superseded."""
-    session.rows(f"{render('store/create_ratings', **vars(facts))}\n{_ITEMS_COMMENT}")
-    session.rows(f"INSERT INTO ratings SELECT user_id, item_id, rating, rated_at FROM ({events})")
-    return _drop_superseded(session, "ratings")
+class Column(NamedTuple):
+    type: str
+    is_nullable: bool
+    has_default: bool
+
+    @property
+    def is_text(self) -> bool:
+        return not re.fullmatch(r"U?(TINYINT|SMALLINT|INTEGER)|BIGINT", self.type)
 
 
-def replace_items(session: Session, query: Sql, *, keep_others: bool = False) -> None:
-    new = {row[0].lower() for row in session.rows(f"DESCRIBE {query}")}
-    kept = [
-        identifier(row[0]) for row in session.rows("DESCRIBE items") if row[0].lower() not in new
-    ]
-    merged = render("store/new_items", query=query, keep_others=keep_others, kept=kept)
-    session.temporary("new_items", merged)
-    session.rows(f"CREATE OR REPLACE TABLE items AS SELECT * FROM new_items; {_ITEMS_COMMENT}")
+Shape = dict[str, dict[str, Column]]
 
 
-def drop_sample_items(session: Session) -> None:
-    session.rows(
-        render("store/drop_sample_items", sample=exact_path(paths.SAMPLE / "items.parquet"))
-    )
+def text_ids(session: Session) -> tuple[bool, bool]:
+    """Whether the table's user ids, and its item ids, are text."""
+    return _text_ids(_shape(session))
+
+
+def fault(session: Session, facts: Facts, label: str) -> UusqlError | None:
+    """What keeps the tables from giving right answers as they are."""
+    shape = _shape(session)
+    if beyond_repair := _beyond_repair(shape, label):
+        return beyond_repair
+    if "items" not in shape or _found_facts(shape, facts) != facts:
+        return UusqlError("altered_tables", db=label)
+    return None
+
+
+def is_in_shape(session: Session, facts: Facts) -> bool:
+    shape = _shape(session)
+    return not any(_alterations(shape, facts).values())
+
+
+def create(session: Session, facts: Facts) -> None:
+    """An empty `ratings` without a past. The items stay."""
+    session.rows(render("store/create_tables", facts=facts))
+    reshape(session, facts)
+
+
+def repair(session: Session, facts: Facts, label: str) -> Facts:
+    """Put the tables in shape. Ids keep the kind of type that the user has given them."""
+    shape = _shape(session)
+    if beyond_repair := _beyond_repair(shape, label):
+        raise beyond_repair
+    found = _found_facts(shape, facts)
+    found = replace(found, text_items=found.text_items or items_need_text(session))
+    reshape(session, found)
+    return found
+
+
+def reshape(session: Session, facts: Facts) -> None:
+    """Give the tables the columns, types and defaults that `facts` calls for."""
+    for table, statements in _alterations(_shape(session), facts).items():
+        if statements:
+            with indexes_set_aside(session, table):
+                session.rows(";\n".join(statements))
+                comment(session, table)
+
+
+def comment(session: Session, table: str) -> None:
+    session.rows(f"COMMENT ON TABLE {table} IS {literal(COMMENTS[table])}")
 
 
 def items_need_text(session: Session) -> bool:
     """Whether some id in `items` is not an integer."""
-    return bool(session.value(render("store/text_item_ids")))
+    ids = _shape(session).get("items", {}).get("item_id")
+    return bool(ids and ids.is_text and session.value(render("store/text_item_ids")))
 
 
-def retype_ids(session: Session, facts: Facts) -> None:
-    """Give the id columns the types that `facts` names."""
-    columns = [("ratings", "user_id", facts.text_users)]
-    columns += [(table, "item_id", facts.text_items) for table in ("ratings", "items")]
-    for table, column, is_text in columns:
-        wanted = "VARCHAR" if is_text else "BIGINT"
-        if session.rows(f"DESCRIBE SELECT {column} FROM {table}")[0][1] != wanted:
-            session.rows(f"ALTER TABLE {table} ALTER {column} TYPE {wanted}")
+@contextmanager
+def indexes_set_aside(session: Session, table: str) -> Iterator[None]:
+    """DuckDB cannot alter a table that has an index, and drops the index with the table."""
+    indexes = session.rows(render("store/indexes", table=table))
+    for name, _ in indexes:
+        session.rows(f"DROP INDEX {identifier(name)}")
+    yield
+    for name, definition in indexes:
+        try:
+            session.rows(definition)
+        except UusqlError as error:
+            raise UusqlError("index_in_the_way", index=name, table=table, cause=error) from error
 
 
-def tidy(session: Session, meta: Meta) -> None:
-    """Drop the rows that plain SQL has superseded since the last command."""
-    if checksum(session) != meta.checksum:
-        _drop_superseded(session, "ratings")
+def _shape(session: Session) -> Shape:
+    shape: Shape = {}
+    for table, column, *details in session.rows(render("store/columns")):
+        shape.setdefault(table, {})[column] = Column(*details)
+    return shape
 
 
-def stage_incoming(session: Session, events: Sql) -> int:
-    """Put events in the table `incoming`, one a pair, and return how many were superseded."""
-    session.temporary("incoming", "SELECT user_id, item_id, rating, rated_at FROM ratings LIMIT 0")
-    session.rows(f"INSERT INTO incoming SELECT user_id, item_id, rating, rated_at FROM ({events})")
-    return _drop_superseded(session, "incoming")
+def _text_ids(shape: Shape) -> tuple[bool, bool]:
+    texts = {name for name, column in shape.get("ratings", {}).items() if column.is_text}
+    return "user_id" in texts, "item_id" in texts
 
 
-def overlap(session: Session) -> tuple[int, int]:
-    """How many incoming pairs are stored already, and how many of those with a date."""
-    pairs, dated = session.rows(render("store/overlap"))[0]
-    return pairs, dated
+def _found_facts(shape: Shape, facts: Facts) -> Facts:
+    text_users, text_items = _text_ids(shape)
+    columns = tuple(name for name in facts.event_columns if name in shape["ratings"])
+    return replace(facts, text_users=text_users, text_items=text_items, event_columns=columns)
 
 
-def merge_incoming(session: Session) -> int:
-    """Returns how many incoming rows now count."""
-    return int(session.value(render("store/merge")) + session.value(render("store/add_new")))
+def _beyond_repair(shape: Shape, label: str) -> UusqlError | None:
+    if lacking := [name for name in RATING_COLUMNS if name not in shape.get("ratings", {})]:
+        return UusqlError("lost_columns", db=label, table="ratings", columns=lacking)
+    if "items" in shape and "item_id" not in shape["items"]:
+        return UusqlError("lost_columns", db=label, table="items", columns=["item_id"])
+    if "rowid" in shape["ratings"]:
+        return UusqlError("rowid_column", db=label)
+    return None
 
 
-def _drop_superseded(session: Session, table: str) -> int:
-    if not session.value(render("store/out_of_order", table=Sql(table))):
-        return 0
-    return int(session.value(render("store/drop_superseded", table=Sql(table))))
+def _alterations(shape: Shape, facts: Facts) -> dict[str, list[str]]:
+    user, item = ("VARCHAR" if text else "BIGINT" for text in (facts.text_users, facts.text_items))
+    rating = dict(zip(RATING_COLUMNS, (user, item, "DOUBLE", "TIMESTAMP"), strict=True))
+    wanted = {
+        "ratings": rating | {name: _EVENT_TYPES[name] for name in facts.event_columns},
+        "items": {"item_id": item, "title": "VARCHAR"},
+    }
+    if facts.has_ratings:
+        wanted["uusql_history"] = rating
+    changes = {table: _typing(table, shape.get(table), types) for table, types in wanted.items()}
+
+    ratings = shape.get("ratings", {})
+    defaults = {"rated_at": "make_timestamp(epoch_us(now()))"}
+    if not facts.has_ratings:
+        defaults["rating"] = "1"
+        if "user_id" in ratings and not ratings["user_id"].is_nullable:
+            changes["ratings"].append("ALTER TABLE ratings ALTER user_id DROP NOT NULL")
+    for name, default in defaults.items():
+        if name in ratings and not ratings[name].has_default:
+            changes["ratings"].append(f"ALTER TABLE ratings ALTER {name} SET DEFAULT {default}")
+    return changes
+
+
+def _typing(table: str, columns: dict[str, Column] | None, types: dict[str, str]) -> list[str]:
+    if columns is None:
+        return [f"CREATE TABLE {table} ({', '.join(map(' '.join, types.items()))})"]
+    statements = []
+    for name, kind in types.items():
+        if name not in columns:
+            statements.append(f"ALTER TABLE {table} ADD COLUMN {name} {kind}")
+        elif columns[name].type != kind:
+            # A plain cast would give a zoned time in the local zone.
+            is_zoned = "ZONE" in columns[name].type
+            using = f" USING make_timestamp(epoch_us({name}))" if is_zoned else ""
+            statements.append(f"ALTER TABLE {table} ALTER {name} TYPE {kind}{using}")
+    return statements

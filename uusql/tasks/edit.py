@@ -6,81 +6,91 @@ from dataclasses import replace
 from typing import Any
 
 from uusql.core.errors import UsageError, UusqlError
+from uusql.core.facts import Facts
 from uusql.core.ids import is_integer
+from uusql.core.wording import Note
 from uusql.engines.session import Session
 from uusql.graph.render import render
 from uusql.settings import layered, resolve, setting_name
-from uusql.store import tables
+from uusql.store import log, ratings, tables
 from uusql.store.database import Database
 from uusql.store.meta import Meta
 
 
 def rate(database: Database, user: str, item: str, rating: float | None) -> list[str]:
-    meta = database.meta
-    if not meta.has_ratings:
+    facts = database.meta.facts
+    if not facts.has_ratings:
         if rating not in (None, 1):
-            raise UsageError(f"{database.label} holds implicit feedback; leave the rating out")
+            raise UsageError("rating_for_log", db=database.label)
         rating = 1
     elif rating is None or not math.isfinite(rating):
-        raise UsageError(f"the rating must be a finite number, not {rating}")
-    elif meta.facts.scale and not meta.facts.scale[0] <= rating <= meta.facts.scale[1]:
-        low, high = meta.facts.scale
-        raise UsageError(f"the rating {rating:g} lies outside the scale {low:g} to {high:g}")
-    with database.session() as session:
-        seen = render("store/seen", item=item, **vars(meta.facts))
-        lowest, highest, item_is_known = session.rows(seen)[0]
-    _record(database, user, item, float(rating))
-
-    # Both are allowed, and both are more often slips.
-    notes = [] if item_is_known else [f"item {item} is new to the database"]
-    if (
-        meta.has_ratings
-        and not meta.facts.scale
-        and lowest is not None
-        and not lowest <= rating <= highest
-    ):
-        notes.append(f"{rating:g} widens the scale, which was {lowest:g} to {highest:g}")
-    return notes
+        raise UsageError("rating_not_finite", rating=rating)
+    elif facts.scale and not facts.scale[0] <= rating <= facts.scale[1]:
+        raise UsageError("rating_off_scale", rating=rating, low=facts.scale[0], high=facts.scale[1])
+    return _record(database, user, item, float(rating))
 
 
 def unrate(database: Database, user: str, item: str) -> None:
     _record(database, user, item, None)
 
 
-def _record(database: Database, user: str, item: str, rating: float | None) -> None:
+def _record(database: Database, user: str, item: str, rating: float | None) -> list[str]:
     if not user or not item:
-        raise UsageError("an id cannot be empty")
+        raise UsageError("empty_id")
+    notes: list[str] = []
+    stored = database.meta
 
-    def change(session: Session, _: Meta | None) -> Meta:
-        old = database.meta
+    def change(session: Session, old: Meta | None) -> Meta:
+        old = old or stored
         facts = replace(
             old.facts,
             text_users=old.facts.text_users or not is_integer(user),
             text_items=old.facts.text_items or not is_integer(item),
         )
-        tables.tidy(session, old)
         if facts != old.facts:
-            tables.retype_ids(session, facts)
-        tables.stage_incoming(
-            session, render("store/one_event", user=user, item=item, rating=rating)
+            tables.reshape(session, facts)
+            notes.extend(old.facts.type_changes(facts))
+        values = {"facts": facts, "user": user, "item": item, "rating": rating}
+        may_change, is_overruled = session.rows(render("store/pair_state", **values))[0]
+        if not may_change:
+            raise UusqlError("not_rated", user=user, item=item)
+        if is_overruled:
+            raise UusqlError("dated_in_future", user=user, item=item)
+        if rating is not None:
+            notes.extend(_likely_slips(session, facts, item, rating))
+        event = render(
+            "store/typed_events", facts=facts, events=render("store/one_event", **values)
         )
-        if rating is None and not session.value(render("store/is_rated")):
-            raise UusqlError(f"user {user} has not rated item {item}")
-        if not tables.merge_incoming(session):
-            raise UusqlError(
-                f"the stored rating of item {item} by user {user} is dated in the future, so it "
-                "would still count; correct its rated_at with: uusql sql --write"
+        if facts.has_ratings:
+            return replace(
+                old, facts=facts, checksum=ratings.merge(session, event, old.checksum)[1]
             )
-        return replace(old, facts=facts, checksum=tables.checksum(session))
+        log.add(session, event)
+        return replace(old, facts=facts)
 
-    database.change(change)
+    database.change(change, ("ratings",), small=True)
+    return notes
+
+
+def _likely_slips(session: Session, facts: Facts, item: str, rating: float) -> list[Note]:
+    """Both are allowed, and both are more often slips."""
+    is_known, is_within = session.rows(render("store/seen", facts=facts, item=item, rating=rating))[
+        0
+    ]
+    notes = [] if is_known else [Note("new_item", item=item)]
+    if facts.has_ratings and not (facts.scale or is_within):
+        low, high = session.rows("SELECT min(rating), max(rating) FROM ratings")[0]
+        if low is not None:
+            notes.append(Note("widens_scale", rating=rating, low=low, high=high))
+    return notes
 
 
 def configure(database: Database, options: Mapping[str, Any], reset: list[str] | None) -> None:
     """Store settings, after resetting those named in `reset`; an empty list resets them all."""
-    meta = database.meta
-    dropped = set(meta.stored_settings) if reset == [] else set(map(setting_name, reset or []))
-    kept = {name: value for name, value in meta.stored_settings.items() if name not in dropped}
-    resolve(kept, options, has_ratings=meta.has_ratings)
-    stored = layered(kept, options)
-    database.change(lambda session, _: replace(meta, stored_settings=stored))
+    with database.writing():
+        meta = database.meta
+        dropped = set(meta.stored_settings) if reset == [] else set(map(setting_name, reset or []))
+        kept = {name: value for name, value in meta.stored_settings.items() if name not in dropped}
+        resolve(kept, options, has_ratings=meta.facts.has_ratings)
+        stored = layered(kept, options)
+        database.change(lambda _, old: replace(old or meta, stored_settings=stored), ())

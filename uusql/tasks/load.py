@@ -15,9 +15,11 @@ from uusql.ingest.options import ReadOptions
 from uusql.ingest.ratings import read_ratings
 from uusql.ingest.sources import Reader, Source
 from uusql.settings import resolve
-from uusql.store import tables
+from uusql.store import items as stored_items
+from uusql.store import log, ratings, state, tables
 from uusql.store.database import Database
 from uusql.store.meta import Meta
+from uusql.store.ratings import checksum as ratings_checksum
 
 
 @dataclass
@@ -67,7 +69,7 @@ class Load:
         elif not self.database.is_loaded:
             raise UusqlError(f"{self.database.label} has no ratings yet; load those first")
         with ExitStack() as self._readers:  # a source database can be detached only after COMMIT
-            self.database.change(self._change)
+            self.database.change(self._change, afresh=self.replace and self.ratings is not None)
         return self.summary
 
     def _change(self, session: Session, old: Meta | None) -> Meta:
@@ -78,7 +80,7 @@ class Load:
         options = self.options
         if old and appending:
             options = replace(options, scale=options.scale or old.facts.scale)
-        implicit = not old.has_ratings if old and appending else self.implicit
+        implicit = not old.facts.has_ratings if old and appending else self.implicit
         if implicit and options.wide:  # in a table of counts, 0 is a gap
             options = replace(options, missing=(*options.missing, 0))
         events = None if ratings is None else read_ratings(reader, ratings, options)
@@ -92,36 +94,45 @@ class Load:
             assert events
             meta = self._start_again(session, old, events, items)
         self._summarize(session, meta, events, items)
-        return replace(meta, checksum=tables.checksum(session))
+        return replace(meta, checksum=ratings_checksum(session))
 
     def _start_again(
         self, session: Session, old: Meta | None, events: Events, items: Items | None
     ) -> Meta:
         if old and not items:
-            tables.drop_sample_items(session)
+            stored_items.drop_sample(session)
         text_items = items.text_items if items else bool(old) and tables.items_need_text(session)
-        facts = Facts(events.text_users, events.text_items or text_items, self.options.scale)
-        self.summary.superseded = tables.replace_ratings(session, events.query(), facts)
+        has_ratings = events.varies if self.implicit is None else not self.implicit
+        facts = Facts(
+            events.text_users, events.text_items or text_items, self.options.scale, has_ratings
+        )
+        if items:
+            stored_items.replace(session, items.query)
+        tables.create(session, facts)
+        plain, numbered = (
+            render("store/typed_events", facts=facts, events=events.query(numbered=n))
+            for n in (False, True)
+        )
+        if has_ratings:
+            self.summary.superseded = ratings.fill(session, plain, numbered)
+        else:
+            log.add(session, plain)
         if events.unsure_dates:
             session.rows("UPDATE ratings SET rated_at = NULL")
-        if items:
-            tables.replace_items(session, items.query)
-        elif old and session.value("SELECT count(*) FROM items"):
+        if not items and old and session.value("SELECT count(*) FROM items"):
             self.summary.notes.append("kept the titles from before; --items FILE replaces them")
-        tables.retype_ids(session, facts)
+        tables.reshape(session, facts)
 
         if self.implicit is False and "rating" not in events.chosen:
             raise UsageError(f"--no-implicit needs a rating column in {events.table.label}")
-        meta = Meta(
-            facts, has_ratings=events.varies if self.implicit is None else not self.implicit
-        )
+        meta = Meta(facts)
         return replace(meta, stored_settings=self._kept_settings(old, meta))
 
     def _kept_settings(self, old: Meta | None, new: Meta) -> dict[str, object]:
         if old is None or not old.stored_settings:
             return {}
         try:
-            resolve(old.stored_settings, {}, has_ratings=new.has_ratings)
+            resolve(old.stored_settings, {}, has_ratings=new.facts.has_ratings)
         except UsageError as error:
             self.summary.notes.append(f"reset the stored settings, because {error}")
             return {}
@@ -139,31 +150,28 @@ class Load:
             old.facts.text_users or bool(events and events.text_users),
             old.facts.text_items or any(each.text_items for each in (events, items) if each),
             options.scale,
+            old.facts.has_ratings,
         )
-        tables.tidy(session, old)
         if items:
-            tables.replace_items(session, items.query, keep_others=self.append)
-        tables.retype_ids(session, facts)
+            stored_items.replace(session, items.query, keep_others=self.append)
+        tables.reshape(session, facts)
         if events:
             self._check_same_kind(session, old, events)
-            self.summary.superseded = tables.stage_incoming(session, events.query())
-            stored, dated = tables.overlap(session)
-            if events.unsure_dates:
-                if dated:
-                    events.ask_date_order()
-                session.rows("UPDATE incoming SET rated_at = NULL")
-            tables.merge_incoming(session)
-            self.summary.superseded += stored
+            typed = render("store/typed_events", facts=facts, events=events.query(numbered=True))
+            if facts.has_ratings:
+                self.summary.superseded = ratings.merge(session, typed, old.checksum)[0]
+            else:
+                log.add_new(session, facts, typed, ())
         return replace(old, facts=facts)
 
     def _check_same_kind(self, session: Session, old: Meta, events: Events) -> None:
         label, profile = events.table.label, events.profile
-        if old.has_ratings and ("rating" not in events.chosen or self.implicit):
+        if old.facts.has_ratings and ("rating" not in events.chosen or self.implicit):
             raise InputError(
                 f"{label} has implicit feedback (no ratings), and {self.database.label} holds "
                 "ratings; load it into another database with --db"
             )
-        if not old.has_ratings and "rating" in events.chosen and not self.implicit:
+        if not old.facts.has_ratings and "rating" in events.chosen and not self.implicit:
             usual = session.value("SELECT any_value(rating) FROM ratings")
             if not {profile.lowest, profile.highest} <= {usual, 1.0, None}:
                 raise InputError(
@@ -175,9 +183,9 @@ class Load:
         self, session: Session, meta: Meta, events: Events | None, items: Items | None
     ) -> None:
         summary = self.summary
-        counts = render("store/info", ratings=tables.counting(tidy=True))
+        counts = render("store/info", ratings=state.current_ratings(meta, tidy=True))
         summary.ratings, summary.users, summary.items, low, high = session.rows(counts)[0]
-        summary.implicit = not meta.has_ratings
+        summary.implicit = not meta.facts.has_ratings
         scale = meta.facts.scale
         if (
             scale
@@ -186,7 +194,7 @@ class Load:
             and (low < scale[0] or high > scale[1])
         ):
             raise InputError(f"the stored ratings run from {low:g} to {high:g}, outside --scale")
-        if meta.has_ratings and summary.ratings:
+        if meta.facts.has_ratings and summary.ratings:
             summary.scale = scale or (low, high)
         if items:
             summary.notes += items.notes

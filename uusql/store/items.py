@@ -1,0 +1,25 @@
+"""Changes to the table `items`. Each runs inside a database's transaction."""
+
+from uusql.core import paths
+from uusql.engines.session import Session
+from uusql.graph.quoting import Sql, exact_path, identifier
+from uusql.graph.render import render
+from uusql.store import tables
+
+
+def replace(session: Session, query: Sql, *, keep_others: bool = False) -> None:
+    kept = []
+    if keep_others:
+        new = {row[0].lower() for row in session.rows(f"DESCRIBE {query}")}
+        stored = [row[0] for row in session.rows("DESCRIBE items")]
+        kept = [identifier(name) for name in stored if name.lower() not in new]
+    merged = render("store/new_items", query=query, keep_others=keep_others, kept=kept)
+    session.temporary("new_items", merged)
+    with tables.indexes_set_aside(session, "items"):
+        session.rows("CREATE OR REPLACE TABLE items AS SELECT * FROM new_items")
+        tables.comment(session, "items")
+
+
+def drop_sample(session: Session) -> None:
+    sample = exact_path(paths.SAMPLE / "items.parquet")
+    session.rows(render("store/drop_sample_items", sample=sample))

@@ -1,0 +1,65 @@
+"""Changes to a table of ratings, which keeps one row a pair and moves the rest to its history.
+
+Each runs inside a database's transaction. `events` is a query in the database's id types.
+"""
+
+from uusql.core.facts import RATING_COLUMNS, Facts
+from uusql.engines.session import Session
+from uusql.graph.quoting import Sql
+from uusql.graph.render import render
+
+_COLUMNS = ", ".join(RATING_COLUMNS)
+_IS_REPEATED = "hash(user_id, item_id) IN (FROM repeated)"
+
+
+def checksum(session: Session, rows: str = "uusql.main.ratings") -> str:
+    return str(session.value(render("store/checksum", rows=Sql(rows))))
+
+
+def fill(session: Session, events: Sql, numbered: Sql) -> int:
+    """Fill the empty table, and return how many rows were superseded.
+
+    Numbering an input's rows takes a slower scan, so only pairs that are repeated get it.
+    """
+    session.rows(f"INSERT INTO ratings ({_COLUMNS}) SELECT {_COLUMNS} FROM ({events})")
+    if not _find_repeats(session):
+        return 0
+    session.rows(f"DELETE FROM ratings WHERE {_IS_REPEATED}")
+    return merge(session, Sql(f"SELECT * FROM ({numbered}) WHERE {_IS_REPEATED}"), "0:0")[0]
+
+
+def merge(session: Session, events: Sql, old_checksum: str) -> tuple[int, str]:
+    """Add to a tidy table. Returns how many rows were superseded, and the new checksum."""
+    session.temporary("incoming", events)
+    superseded = _rank(session, render("store/contenders"))
+    session.rows(render("store/merge"))
+    added = checksum(session, f"({render('store/new_pairs')})")
+    parts = zip(old_checksum.split(":"), added.split(":"), strict=True)
+    return superseded, ":".join(str(int(old) + int(new)) for old, new in parts)
+
+
+def tidy(session: Session, facts: Facts, old_checksum: str) -> str:
+    """Catch up with plain SQL since the last command, and return the new checksum."""
+    if checksum(session) == old_checksum:
+        return old_checksum
+    session.rows(render("store/forget_deleted"))
+    if _find_repeats(session):
+        _rank(session, f"{render('store/stored_rows', facts=facts)} WHERE {_IS_REPEATED}")
+        session.rows(
+            "DELETE FROM ratings WHERE rowid IN (SELECT position FROM ranked WHERE recency > 1)"
+        )
+    return checksum(session)
+
+
+def _find_repeats(session: Session) -> bool:
+    is_unsorted = session.value(render("store/out_of_order"))
+    return bool(is_unsorted and session.temporary("repeated", render("store/repeated_pairs")))
+
+
+def _rank(session: Session, rows: str) -> int:
+    """Put rows in the table `ranked`, remember those that are superseded, and count them."""
+    session.temporary("ranked", render("store/ranked_events", events=Sql(f"({rows})")))
+    superseded = int(session.value("SELECT count(*) FROM ranked WHERE recency > 1"))
+    if superseded:
+        session.rows(render("store/remember"))
+    return superseded
