@@ -22,6 +22,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 _COURSE = os.environ.get("UUSQL_COURSE_DATA") and Path(os.environ["UUSQL_COURSE_DATA"]).absolute()
+_RETAIL = os.environ.get("UUSQL_RETAIL_DATA") and Path(os.environ["UUSQL_RETAIL_DATA"]).absolute()
 
 
 @dataclass
@@ -73,6 +74,13 @@ def course_folder():
     if not _COURSE:
         pytest.skip("UUSQL_COURSE_DATA does not name the course's data folder")
     return _COURSE
+
+
+@pytest.fixture(scope="session")
+def retail_file():
+    if not _RETAIL:
+        pytest.skip("UUSQL_RETAIL_DATA does not name the Online Retail log as Parquet")
+    return _RETAIL
 
 
 @pytest.fixture(scope="session")

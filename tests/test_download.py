@@ -33,6 +33,7 @@ def test_a_download_is_checked_loaded_and_cached(cli, mirror, layout):
     assert f"{len(SMALL)} ratings" in outcome.out
     assert "terms of use" in outcome.err
     Path("served/ml-1m.zip").unlink()
+    Path("served/ml-1m.zip.md5").unlink()
     assert "--replace" in cli("download ml-1m").err
     assert cli("download ml-1m --replace").code == 0
 

@@ -5,7 +5,11 @@ SELECT
 FROM (
     SELECT *
     FROM ({{ rows }}) AS parsed
-    ORDER BY position DESC, is_total DESC
+    {% if cells_per_row > 1 %}
+    ORDER BY position // {{ cells_per_row }} DESC, is_total DESC
+    {% else %}
+    ORDER BY position DESC
+    {% endif %}
     LIMIT 1
 ) AS last_row
 WHERE is_total

@@ -1,9 +1,10 @@
 -- The first row of the input that meets a condition, for a message.
 SELECT
     position,
-    fault,
-    CAST(rating_cell AS STRING) AS rating_text,
-    CAST(time_cell AS STRING) AS time_text
+    fault
+    {% for role in roles %}
+    , CAST({{ role | safe }}_cell AS STRING) AS {{ role | safe }}_text
+    {% endfor %}
 FROM ({{ rows }}) AS parsed
 WHERE {{ condition }}
 ORDER BY position

@@ -7,16 +7,16 @@ SELECT
     count(CASE WHEN fault IS NULL AND is_empty THEN 1 END) AS empty,
     min(CASE WHEN fault IS NULL AND NOT is_empty THEN rating END) AS lowest,
     max(CASE WHEN fault IS NULL AND NOT is_empty THEN rating END) AS highest,
-    {% for role in ('user', 'item') %}
-    {% if columns[role].kind == 'text' %}
+    {% for role in ('user', 'item', 'order') %}
+    {% if role in columns and columns[role].kind == 'text' %}
     max(CASE WHEN fault IS NULL THEN {{ cells.id_form(role ~ '_cell') }} END) AS {{ role | safe }}_form,
     {% else %}
     0 AS {{ role | safe }}_form,
     {% endif %}
     {% endfor %}
-    {% if columns.rating.kind == 'text' %}
-    max({{ cells.mark_evidence('rating_cell', ',') }}) AS commas,
-    max({{ cells.mark_evidence('rating_cell', '.') }}) AS points,
+    {% if columns[amount].kind == 'text' %}
+    max({{ cells.mark_evidence(amount ~ '_cell', ',') }}) AS commas,
+    max({{ cells.mark_evidence(amount ~ '_cell', '.') }}) AS points,
     {% else %}
     0 AS commas,
     0 AS points,
@@ -29,6 +29,15 @@ SELECT
         {% endfor %}
         WHEN FALSE THEN 1
     END) AS placeholders,
+    {% set is_return = 'coalesce(quantity <= 0, FALSE)' | safe if 'quantity' in columns else false %}
+    {% if is_log %}
+    count(CASE WHEN fault IS NULL AND NOT is_empty AND NOT {{ is_return }} AND user_cell IS NULL THEN 1 END) AS guests,
+    count(CASE WHEN fault IS NULL AND NOT is_empty AND {{ is_return }} THEN 1 END) AS returns,
+    {% else %}
+    0 AS guests,
+    0 AS returns,
+    {% endif %}
+    count(rated_at) AS dated,
     min(epoch) AS first_epoch,
     max(epoch) AS last_epoch,
     count(day_first) AS day_first,

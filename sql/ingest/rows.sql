@@ -16,11 +16,13 @@ WITH texts AS (
 numbers AS (
     SELECT
         *,
-        {% if columns.rating.kind == 'text' %}
-        {{ cells.number('rating_cell', decimal) }} AS rating,
+        {% for role, column in columns.items() if role in ('rating', 'quantity') %}
+        {% if column.kind == 'text' %}
+        {{ cells.number(role ~ '_cell', decimal) }} AS {{ role | safe }},
         {% else %}
-        CAST(rating_cell AS DOUBLE) AS rating,
+        CAST({{ role | safe }}_cell AS DOUBLE) AS {{ role | safe }},
         {% endif %}
+        {% endfor %}
         {% if columns.time.kind == 'time' %}
         CAST(NULL AS DOUBLE) AS epoch
         {% else %}
@@ -95,13 +97,18 @@ SELECT
     -- Only a dated row with an empty rating takes a rating back.
     is_missing OR (rating_cell IS NULL AND rated_at IS NULL) AS is_empty,
     CASE
+        {% if not is_log %}
         WHEN user_cell IS NULL THEN 1
+        {% endif %}
         WHEN item_cell IS NULL THEN 2
-        {% for role in ('user', 'item') if columns[role].kind == 'text' %}
+        {% for role, column in columns.items() if role in ('user', 'item', 'order') and column.kind == 'text' %}
         WHEN {{ cells.is_cut_short(role ~ '_cell') }} THEN 6
         {% endfor %}
         WHEN is_missing THEN NULL
         WHEN rating_cell IS NOT NULL AND NOT coalesce(abs(rating) < 1e100, FALSE) THEN 3
+        {% if 'quantity' in columns %}
+        WHEN quantity_cell IS NOT NULL AND NOT coalesce(abs(quantity) < 1e100, FALSE) THEN 7
+        {% endif %}
         {% if scale %}
         WHEN rating NOT BETWEEN {{ scale[0] }} AND {{ scale[1] }} THEN 4
         {% endif %}

@@ -3,7 +3,7 @@ SELECT
     label AS c0,
     unnest({{ names }}) AS c1,
     unnest(cells) AS c2,
-    sheet_row
+    sheet_row * len(cells) + unnest(range(len(cells))) AS cell_number
 FROM (
     SELECT
         CAST(c{{ label }} AS STRING) AS label,

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from uusql.cli import terminal, wording
+from uusql.cli import load_summary, terminal
 from uusql.cli.formats import print_lines, show
 from uusql.cli.options import Connection, Output, Reading
 from uusql.core import paths
@@ -23,34 +23,44 @@ User = Annotated[str, Argument(metavar="USER", help="The user's id.")]
 Item = Annotated[str, Argument(metavar="ITEM", help="The item's id or exact title.")]
 
 
+def _event_column(what: str) -> Any:
+    return Option(metavar="COLUMN", help=f"{what}, or none.", rich_help_panel=Reading.PANEL)
+
+
 def _load(recommender: Recommender, ratings: Any, **options: Any) -> None:
     summary = recommender.load(ratings, **options)
-    print_lines(wording.loaded(summary))
+    print_lines(load_summary.lines(summary))
     sys.stdout.flush()
     terminal.note(*summary.notes)
 
 
 def load(
-    path: Annotated[
-        str | None,
+    files: Annotated[
+        list[str] | None,
         Argument(
             metavar="PATH",
-            help="CSV, xlsx, Parquet, JSON Lines, a DuckDB file, a data set's folder or zip, or - "
-            "for standard input.",
+            help="CSV, xlsx, Parquet, JSON Lines, a DuckDB file, a data set's folder or zip, a "
+            "folder of partitioned Parquet, a pattern, or - for standard input.",
         ),
     ] = None,
     *,
     items: Annotated[
         str | None, Option(metavar="FILE", help="Item ids with titles and any other columns.")
     ] = None,
+    query: Annotated[
+        str | None, Option(metavar="SQL", help="Load the rows of a SELECT. Trusted input only.")
+    ] = None,
     append: Append = False,
     replace: Replace = False,
     implicit: Annotated[
         bool | None,
         Option(
-            help="Keep only who touched what. Default: if there are no ratings, or all are equal."
+            help="Load events, not ratings. Default: if there are no ratings, or all are equal."
         ),
     ] = None,
+    quantity: Annotated[str | None, _event_column("The quantity or play count")] = None,
+    order: Annotated[str | None, _event_column("The order or basket")] = None,
+    event: Annotated[str | None, _event_column("The kind of event")] = None,
     reading: Reading,
     connection: Connection,
 ) -> None:
@@ -60,7 +70,8 @@ def load(
     """
     with connection.write() as recommender:
         modes = {"append": append, "replace": replace, "implicit": implicit}
-        _load(recommender, path, items=items, **modes, **reading.given())
+        columns = {"quantity": quantity, "order": order, "event": event} | reading.given()
+        _load(recommender, files or None, items=items, query=query, **modes, **columns)
 
 
 def download(

@@ -8,7 +8,6 @@ from uusql.cli.formats import table
 from uusql.core.result import Result
 from uusql.core.wording import counted
 from uusql.exporting.export import ExportSummary
-from uusql.tasks.load import LoadSummary
 
 
 def named(item: object, title: str | None) -> str:
@@ -88,21 +87,6 @@ def explanation(result: Result, start: str) -> Iterator[str]:
     yield f"  score: {first.score:.3f}{sum_up}{_source(first)}"
     if first.prediction not in (None, first.score):
         yield f"  prediction: {first.prediction:.3f} (the end of the rating scale)"
-
-
-def loaded(summary: LoadSummary) -> Iterator[str]:
-    if summary.columns:
-        columns = ", ".join(f"{role} = {name}" for role, name in summary.columns.items())
-        yield f"read {counted(summary.rows, 'row')}: {columns}"
-        counts = {name: getattr(summary, name) for name in ("superseded", "empty", "skipped")}
-        yield ", ".join(f"{count:,} {name}" for name, count in counts.items())
-    scale = ", on a scale of {:g} to {:g}".format(*summary.scale) if summary.scale else ""
-    yield (
-        f"the database holds {counted(summary.ratings, 'pair' if summary.implicit else 'rating')}, "
-        f"{counted(summary.users, 'user')} and {counted(summary.items, 'item')}{scale}"
-    )
-    if summary.implicit:
-        yield "this is implicit feedback (no ratings, or all equal): each pair counts once"
 
 
 def exported(summary: ExportSummary) -> str:

@@ -63,10 +63,10 @@ class Session:
         with translated():
             return self.cursor.execute(sql, parameters).fetchall()
 
-    def only_selects(self, sql: str) -> bool:
+    def statement_kinds(self, sql: str) -> list[str]:
+        """Such as SELECT or INSERT, for each statement."""
         with translated():
-            statements = self.cursor.extract_statements(sql)
-        return all(each.type == duckdb.StatementType.SELECT for each in statements)
+            return [statement.type.name for statement in self.cursor.extract_statements(sql)]
 
     def value(self, sql: str) -> Any:
         """The first value of the first row: for a change to a table, the number of rows."""

@@ -1,17 +1,15 @@
-"""Decides which column is the user, the item, the rating and the time."""
+"""Decides which column is the user, the item, the rating, the time, and so on."""
 
 import re
+from collections.abc import Iterable
 
-from uusql.core.errors import InputError, UsageError, listed
+from uusql.core.errors import InputError, UsageError
+from uusql.core.wording import Note
 from uusql.ingest import names
-from uusql.ingest.options import ReadOptions
+from uusql.ingest.options import EVENT_ROLES, ROLES, ReadOptions
 from uusql.ingest.table import Table
 
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d\d")
-ROLES = ("user", "item", "rating", "time")
-_WIDE = (
-    "if it is a sheet of users by items, say what its rows are with --wide users or --wide items"
-)
 
 
 def choose(
@@ -21,31 +19,50 @@ def choose(
     stated = {role: _stated(table, role, column) for role, column in options.columns().items()}
     chosen = {role: index for role, index in stated.items() if index is not None}
     if len(set(chosen.values())) < len(chosen):
-        raise UsageError(f"{', '.join('--' + role for role in chosen)} must be different columns")
+        raise UsageError("same_column_twice", options=_options(chosen))
     open_roles = [role for role in ROLES if role in needed + optional and role not in stated]
     if table.header is None:
+        if "quantity" in chosen:  # it stands where a rating would
+            open_roles = [role for role in open_roles if role != "rating"]
         _by_position(table, chosen, open_roles, needed)
     else:
         _by_name(table, chosen, open_roles, needed)
     lacking = [role for role in needed if role not in chosen]
     if lacking:
-        is_catalog = lacking == ["user"] and names.heads_items(table.header or [])
-        found = listed([table.name(index) for index in table.used_columns()], 8)
         raise InputError(
-            f"{table.label} has no {' or '.join(lacking)} column among: {found}; "
-            + (
-                "a file of titles goes with --items"
-                if is_catalog
-                else _remedy(lacking, needed, optional)
-            )
+            "no_column",
+            label=table.label,
+            roles=" or ".join(lacking),
+            found=[table.name(index) for index in table.used_columns()],
+            remedy=_remedy(table, lacking, needed, optional),
         )
     return chosen
 
 
-def _remedy(lacking: list[str], needed: tuple[str, ...], optional: tuple[str, ...]) -> str:
+def with_event_columns(
+    table: Table, options: ReadOptions, chosen: dict[str, int]
+) -> dict[str, int]:
+    """For a log: also its quantity, order, kind of event and titles, where its header has them."""
+    chosen = dict(chosen)
+    _find_named(table, chosen, [role for role in EVENT_ROLES if role not in options.columns()])
+    # Beside a rating, a title is as likely a review's.
+    if "rating" not in chosen and (titles := _best_named(table, chosen, "title")):
+        chosen["title"] = titles[0]
+    return chosen
+
+
+def _options(roles: Iterable[str]) -> list[Note]:
+    return [Note("column_option", role=role) for role in roles]
+
+
+def _remedy(
+    table: Table, lacking: list[str], needed: tuple[str, ...], optional: tuple[str, ...]
+) -> Note:
+    if lacking == ["user"] and names.heads_items(table.header or []):
+        return Note("is_items_file")
     if needed == ("user", "item") and optional:
-        return f"name it with {' and '.join('--' + role for role in lacking)} or, {_WIDE}"
-    return f"give it a header such as {','.join(role + '_id' for role in needed)}"
+        return Note("name_columns", options=_options(lacking), wide=Note("maybe_wide"))
+    return Note("give_header", header=",".join(f"{role}_id" for role in needed))
 
 
 def _stated(table: Table, role: str, column: str) -> int | None:
@@ -54,10 +71,10 @@ def _stated(table: Table, role: str, column: str) -> int | None:
         return header.index(column.strip().lower())
     if column.isdecimal() and 1 <= int(column) <= len(table.types):
         return int(column) - 1
-    if column.lower() == "none" and role in ("rating", "time"):
+    if column.lower() == "none" and role not in ("user", "item"):
         return None
-    found = listed(table.header, 12) if table.header else f"1 to {len(table.types)}"
-    raise UsageError(f"--{role} {column}: the columns of {table.label} are {found}")
+    found = table.header or [f"1 to {len(table.types)}"]
+    raise UsageError("no_such_column", role=role, column=column, label=table.label, found=found)
 
 
 def _free(table: Table, chosen: dict[str, int]) -> list[int]:
@@ -79,15 +96,15 @@ def _by_position(
         if spare and chosen:  # the user is picking columns, and has not picked these
             roles = [role for role in roles if role != "time"]
         if spare and (not chosen or roles):
+            count = len(table.used_columns())
             raise InputError(
-                f"{table.label} has {len(table.used_columns())} columns and no header that uusql "
-                f"knows; name them with --user, --item and --rating or, {_WIDE}"
+                "unknown_header", label=table.label, count=count, wide=Note("maybe_wide")
             )
     chosen.update(zip(roles, free, strict=False))
     if "time" in roles and "time" in chosen and _look_like_ratings(table.values(chosen["time"])):
+        name, number = table.name(chosen["time"]), chosen["time"] + 1
         raise InputError(
-            f"{table.label}: {table.name(chosen['time'])} does not look like times; say what it "
-            f"is with --time {chosen['time'] + 1} or --time none or, {_WIDE}"
+            "not_times", label=table.label, name=name, number=number, wide=Note("maybe_wide")
         )
 
 
@@ -95,17 +112,25 @@ def _look_like_ratings(values: list[str]) -> bool:
     return bool(values) and all(re.fullmatch(r"-?(10|\d)([.,]\d+)?", value) for value in values)
 
 
+def _best_named(table: Table, chosen: dict[str, int], role: str) -> list[int]:
+    ranks = {i: rank for i in _free(table, chosen) if (rank := names.rank(table.name(i), role))}
+    return [index for index, rank in ranks.items() if rank == min(ranks.values())]
+
+
+def _find_named(table: Table, chosen: dict[str, int], roles: list[str]) -> None:
+    for role in roles:
+        best = _best_named(table, chosen, role)
+        if len(best) > 1:
+            rivals = " or ".join(table.name(index) for index in best)
+            raise InputError("rival_columns", label=table.label, role=role, rivals=rivals)
+        if best:
+            chosen[role] = best[0]
+
+
 def _by_name(
     table: Table, chosen: dict[str, int], roles: list[str], needed: tuple[str, ...]
 ) -> None:
-    for role in roles:
-        ranks = {i: rank for i in _free(table, chosen) if (rank := names.rank(table.name(i), role))}
-        best = [index for index, rank in ranks.items() if rank == min(ranks.values())]
-        if len(best) > 1:
-            rivals = " or ".join(table.name(index) for index in best)
-            raise InputError(f"{table.label}: the {role} could be {rivals}; choose with --{role}")
-        if best:
-            chosen[role] = best[0]
+    _find_named(table, chosen, roles)
 
     # A data frame's unnamed index is no candidate for anything.
     free = [index for index in _free(table, chosen) if table.header and table.header[index]]
@@ -122,12 +147,11 @@ def _refuse_unnamed_rating(table: Table, free: list[int]) -> None:
     """Ratings under an unknown name must not be taken for purchases."""
     for index in free:
         name, values = table.name(index), table.values(index)
-        known = any(names.rank(name, role) for role in ("other", "user", "item", "time"))
+        known = any(
+            names.rank(name, role) for role in ("other", "user", "item", "time", *EVENT_ROLES)
+        )
         known |= (
             re.search(r"(id|price|total|amount|number|quantity)$", names.plain(name)) is not None
         )
         if values and not known and all(map(names.is_number, values)):
-            raise InputError(
-                f"{table.label}: is {name} the rating? If so, add --rating {name!r}; "
-                "for purchases or clicks, add --rating none"
-            )
+            raise InputError("maybe_rating", label=table.label, name=name)

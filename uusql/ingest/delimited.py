@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain, islice
 
 from uusql.core.errors import InputError
-from uusql.core.wording import counted
+from uusql.core.wording import Note
 from uusql.engines.session import Session
 from uusql.graph.quoting import Sql, exact_path
 from uusql.graph.render import render
@@ -15,10 +15,10 @@ from uusql.ingest.table import Table
 from uusql.ingest.text import Survey
 
 _CAUSES = {
-    "TOO MANY COLUMNS": "has more than the {width} fields of the rows around it",
-    "MISSING COLUMNS": "has fewer than the {width} fields of the rows around it",
-    "UNQUOTED VALUE": "has a quote that is not closed, or text after the closing quote",
-    "LINE SIZE OVER MAXIMUM": f"is longer than the limit of {LINE_LIMIT // 2**20} MiB",
+    "TOO MANY COLUMNS": "line_has_more",
+    "MISSING COLUMNS": "line_has_fewer",
+    "UNQUOTED VALUE": "line_has_stray_quote",
+    "LINE SIZE OVER MAXIMUM": "line_is_long",
 }
 
 
@@ -40,7 +40,7 @@ def delimited_table(
         line_limit=LINE_LIMIT,
         rejects_limit=0 if skip_bad_rows else 1000,
     )
-    titles = [f"skipped {counted(layout.title_lines, 'line')} above the table in {file.label}"]
+    titles = Note("skipped_title", count=layout.title_lines, label=file.label)
     return Table(
         file.label,
         Sql(f"(\n{scan}\n)"),
@@ -51,7 +51,7 @@ def delimited_table(
         rejected=partial(_rejected, session, file.label, layout.width, skip_bad_rows),
         padded=survey.has_spaces or (survey.has_tabs and layout.delimiter != "\t"),
         delimiter=layout.delimiter,
-        notes=titles if layout.title_lines else [],
+        notes=[titles] if layout.title_lines else [],
     )
 
 
@@ -62,7 +62,7 @@ def _refuse_open_quote(file: File, layout: Layout) -> None:
         ends = deque(records(lines, layout.delimiter, layout.escape), maxlen=2)
     if ends[-1][1] != ["end"]:
         line = layout.skip + (ends[0][0] if len(ends) == 2 else 0) + 1
-        raise InputError(f"{file.label}, line {line}: has a quote that is not closed; mend it")
+        raise InputError("open_quote", label=file.label, line=line)
 
 
 def _line(file: File, layout: Layout, row: int) -> str:
@@ -76,7 +76,7 @@ def _line(file: File, layout: Layout, row: int) -> str:
 def _rejected(session: Session, label: str, width: int, skip_bad_rows: bool) -> int:
     count, line, cause, text, runs_on = session.rows(render("ingest/rejects"))[0]
     if count and (runs_on or not skip_bad_rows):
-        problem = _CAUSES.get(cause, "cannot be split into fields").format(width=width)
-        remedy = "" if runs_on else ", or skip such rows with --skip-bad-rows"
-        raise InputError(f"{label}, line {line}: {text!r} {problem}; mend it{remedy}")
+        problem = Note(_CAUSES.get(cause, "line_is_odd"), width=width, mib=LINE_LIMIT // 2**20)
+        code = "unsplit_line" if runs_on else "skippable_line"
+        raise InputError(code, label=label, line=line, text=text, problem=problem)
     return int(count)

@@ -5,14 +5,16 @@ DuckDB and Spark share this: it needs only a way to run a query.
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, NoReturn
 
 from uusql.core.errors import InputError
+from uusql.core.facts import Facts
+from uusql.core.wording import Note
 from uusql.graph.quoting import Sql, literal
 from uusql.graph.render import render
 from uusql.ingest import names
-from uusql.ingest.options import ReadOptions
+from uusql.ingest.options import EVENT_ROLES, ROLES, ReadOptions
 from uusql.ingest.table import Table
 
 Run = Callable[[str], list[Any]]
@@ -20,6 +22,17 @@ _TIMESTAMP_SIZE = 1e8
 # Times that all lie in one of these ranges are dates like 20200304, or a spreadsheet's days.
 _TIME_FORMS = {"compact": (19_000_101, 21_001_231), "serial": (25_569, 73_051)}
 TEXT_FORM = 2  # the form of an id column that is not all integers
+
+# The faults of sql/ingest/rows.sql: each one's message, and the column that it quotes.
+_FAULTS = {
+    1: ("empty_user", "user"),
+    2: ("empty_item", "item"),
+    3: ("unreadable_rating", "rating"),
+    4: ("outside_scale", "rating"),
+    5: ("unreadable_time", "time"),
+    6: ("id_cut_short", "item"),
+    7: ("unreadable_quantity", "quantity"),
+}
 
 
 class Column(NamedTuple):
@@ -38,11 +51,15 @@ class Profile(NamedTuple):
     highest: float | None
     user_form: int | None
     item_form: int | None
+    order_form: int | None
     commas: int | None
     points: int | None
     totals: int
     unratings: int
     placeholders: int
+    guests: int
+    returns: int
+    dated: int
     first_epoch: float | None
     last_epoch: float | None
     day_first: int
@@ -60,8 +77,10 @@ class Events:
     options: ReadOptions
     run: Run
     dialect: str = "duckdb"
-    skipped: int = 0
-    unsure_dates: bool = False
+    is_log: bool = False
+    """Of purchases, plays or clicks, where a row without a user is a guest's."""
+    skipped: int = field(init=False, default=0)
+    unsure_dates: bool = field(init=False, default=False)
     """The dates read either way round, and no rating depends on which."""
     profile: Profile = field(init=False)
 
@@ -97,6 +116,12 @@ class Events:
         return self.profile.item_form == TEXT_FORM
 
     @property
+    def facts(self) -> Facts:
+        """Those of a database that holds just this input."""
+        columns = tuple(column for role, column in EVENT_ROLES.items() if role in self.chosen)
+        return Facts(self.text_users, self.text_items, self.options.scale, not self.is_log, columns)
+
+    @property
     def varies(self) -> bool:
         """False for implicit feedback: no ratings, or all equal."""
         return self.profile.lowest != self.profile.highest
@@ -105,17 +130,46 @@ class Events:
     def count(self) -> int:
         return self.profile.row_count - self.profile.faults - self.profile.empty
 
-    def query(self, *, numbered: bool = False, date_order: str | None = None) -> Sql:
-        """Columns user_id, item_id, rating, rated_at, position. Numbering costs parallelism."""
-        forms = {"user_form": self.profile.user_form or 0, "item_form": self.profile.item_form or 0}
-        return render("ingest/events", self.dialect, rows=self._rows(numbered, date_order), **forms)
+    def query(self, *, numbered: bool = True, titled: bool = False) -> Sql:
+        """Columns user_id, item_id, rating, rated_at, position, and the facts' event columns.
+
+        Without numbering, which costs parallelism, `position` says nothing.
+        """
+        roles = [role for role in self.chosen if titled or role != "title"]
+        return self._query(self._rows(numbered), roles, dated=not self.unsure_dates)
+
+    def as_ratings(self) -> "Events":
+        chosen = {role: index for role, index in self.chosen.items() if role in ROLES}
+        return replace(self, chosen=chosen, is_log=False)
+
+    def name(self, role: str) -> str:
+        return self.table.name(self.chosen[role]) if role in self.chosen else role
 
     def ask_date_order(self) -> NoReturn:
-        place, _, _, time = self._first("day_first <> month_first")
-        raise InputError(
-            f"{place}: {time} can be read day first or month first, and that decides which rating "
-            "counts; add --date-order dmy or --date-order mdy"
+        place, _, cells = self._first("day_first <> month_first")
+        raise InputError("two_way_date", place=place, value=cells["time"])
+
+    def _query(self, rows: Sql, roles: list[str], *, dated: bool) -> Sql:
+        return render(
+            "ingest/events",
+            self.dialect,
+            rows=rows,
+            profile=self.profile,
+            roles=roles,
+            dated=dated,
+            undated_first=dated
+            and not self.is_log
+            and 0 < self.profile.dated < self.profile.row_count,
+            is_spark=self.dialect == "spark",
         )
+
+    @property
+    def _amount(self) -> str:
+        """The role whose numbers matter."""
+        return "quantity" if "quantity" in self.chosen else "rating"
+
+    def _columns(self) -> dict[str, Column]:
+        return {role: self._column(role) for role in (*ROLES, *self.chosen)}
 
     def _column(self, role: str) -> Column:
         if role not in self.chosen:
@@ -123,15 +177,19 @@ class Events:
             return Column(Sql(absent.get(role, "0")), "number")
         name, kind = f"c{self.chosen[role]}", self.table.types[self.chosen[role]].upper()
         is_integer = re.fullmatch(r"U?(TINYINT|SMALLINT|INT|INTEGER)|BIGINT", kind)
-        if is_integer or (kind == "DOUBLE" and role in ("rating", "time")):
+        if is_integer or (kind == "DOUBLE" and role in ("rating", "time", "quantity")):
             return Column(Sql(name), "number")
+        if role == "time" and kind == "TIMESTAMPTZ_NS":  # few functions take that type
+            return Column(Sql(f"CAST({name} AS TIMESTAMPTZ)"), "time")
         if role == "time" and re.match("DATE|TIMESTAMP", kind):
             return Column(Sql(name), "time")
         # Through text, a 32-bit 3.7 stays 3.7, and an id 320.0 can become 320.
-        return Column(Sql(f"CAST({name} AS STRING)"), "text")
+        text = f"CAST({name} AS STRING)"
+        if kind in ("FLOAT", "DOUBLE") and role in ("user", "item", "order"):
+            text = f"CASE WHEN NOT isnan({name}) THEN {text} END"  # a data frame's gap
+        return Column(Sql(text), "text")
 
     def _rows(self, numbered: bool, date_order: str | None = None) -> Sql:
-        columns = {role: self._column(role) for role in ("user", "item", "rating", "time")}
         missing = [str(value).strip() for value in self.options.missing]
         numbers = [float(value.replace(",", ".")) for value in missing if names.is_number(value)]
         readings = {"dmy": "day_first", "mdy": "month_first", None: "month_first, day_first"}
@@ -140,7 +198,8 @@ class Events:
             "ingest/rows",
             self.dialect,
             source=self.table.relation,
-            columns=columns,
+            columns=self._columns(),
+            is_log=self.is_log,
             padded=self.table.padded,
             position=self.table.position if numbered else 0,
             blank=Sql(" AND ".join(f"{role}_cell IS NULL" for role in self.chosen)),
@@ -155,8 +214,8 @@ class Events:
         )
 
     def _measure(self) -> None:
-        columns = {role: self._column(role) for role in ("user", "item", "rating")}
-        query = render("ingest/profile", self.dialect, rows=self._rows(False), columns=columns)
+        values = {"columns": self._columns(), "amount": self._amount, "is_log": self.is_log}
+        query = render("ingest/profile", self.dialect, rows=self._rows(False), **values)
         self.profile = Profile(*self.run(query)[0])
         self.skipped = self.table.rejected()
 
@@ -173,64 +232,48 @@ class Events:
             self._measure()
 
     def _check_date_order(self) -> None:
+        if self.is_log:  # its times tell its events apart, and which are recent
+            self.ask_date_order()
         readings = {
-            name: Sql(f"({self.query(numbered=True, date_order=order)})")
+            name: Sql(f"({self._query(self._rows(True, order), [], dated=True)})")
             for name, order in (("one_way", "dmy"), ("other_way", "mdy"))
         }
         if self.run(render("ingest/order_decides", self.dialect, **readings))[0][0]:
             self.ask_date_order()
 
-    def _first(self, condition: str) -> tuple[str, int, str, str]:
-        query = render(
-            "ingest/first_row", self.dialect, rows=self._rows(True), condition=Sql(condition)
-        )
-        position, fault, rating, time = self.run(query)[0]
-        return f"{self.table.label}, {self.table.place(position)}", fault, rating, time
+    def _first(self, condition: str) -> tuple[str, int, dict[str, str]]:
+        """Where the first such row is, its fault, and its cells."""
+        roles = list(self._columns())
+        values = {"rows": self._rows(True), "condition": Sql(condition), "roles": roles}
+        position, fault, *texts = self.run(render("ingest/first_row", self.dialect, **values))[0]
+        cells = {role: (text or "")[:60] for role, text in zip(roles, texts, strict=True)}
+        return self._place(position), fault, cells
 
-    def _name(self, role: str) -> str:
-        return self.table.name(self.chosen[role]) if role in self.chosen else role
+    def _place(self, position: int) -> str:
+        return f"{self.table.label}, {self.table.place(position)}"
 
     def _refuse_fault(self) -> NoReturn:
-        place, fault, rating, time = self._first("fault IS NOT NULL")
+        place, fault, cells = self._first("fault IS NOT NULL")
         low, high = self.options.scale or (0, 0)
-        rating, column = (rating or "")[:60], self._name("rating")
-        problems = {
-            1: "the user id is empty",
-            2: "the item id is empty",
-            3: f"the rating {rating!r} ({column}) is not a finite number; if it stands for no "
-            f"rating, add --missing {rating!r}",
-            4: f"the rating {rating} ({column}) lies outside the scale {low:g} to {high:g}",
-            5: f"{(time or '')[:60]!r} ({self._name('time')}) is not a date or a timestamp like "
-            "the others; --time none ignores that column",
-            6: "a spreadsheet has cut an id short, as in 4.00638E+12; save that column as text",
-        }
+        code, role = _FAULTS[fault]
+        problem = Note(code, value=cells[role], column=self.name(role), low=low, high=high)
         is_sheet = fault < 3 and self.table.header is None and len(self.table.types) > 2
-        raise InputError(
-            f"{place}: {problems[fault]}. --skip-bad-rows skips such rows ({self.profile.faults:,})"
-            + ("; a sheet of users by items needs --wide" if is_sheet else "")
-        )
+        code = "bad_row_of_sheet" if is_sheet else "bad_row"
+        raise InputError(code, place=place, problem=problem, count=self.profile.faults)
 
     def _refuse_closing_total(self) -> None:
-        query = render("ingest/closing_total", self.dialect, rows=self._rows(True))
-        for position, labels in self.run(query):
-            raise InputError(
-                f"{self.table.label}, {self.table.place(position)}: ({labels}) looks like a total "
-                "or an average; delete that row or column or, if it is data, move it from the end"
-            )
+        values = {"rows": self._rows(True), "cells_per_row": self.table.cells_per_row}
+        for position, labels in self.run(render("ingest/closing_total", self.dialect, **values)):
+            raise InputError("closing_total", place=self._place(position), labels=labels)
 
     def _check_ratings(self) -> None:
         profile = self.profile
         if not self.options.scale and (profile.highest or 0) >= _TIMESTAMP_SIZE:
-            place, _, rating, _ = self._first(f"rating >= {_TIMESTAMP_SIZE} AND NOT is_empty")
-            raise InputError(
-                f"{place}: the rating {rating} ({self._name('rating')}) looks like a timestamp; "
-                "name the columns with --rating and --time, or state the --scale"
-            )
+            place, _, cells = self._first(f"rating >= {_TIMESTAMP_SIZE} AND NOT is_empty")
+            value, column = cells["rating"], self.name("rating")
+            raise InputError("rating_like_time", place=place, value=value, column=column)
         european = self.table.delimiter == ";" or profile.commas
         mark = "," if profile.commas == 1 else "." if profile.points == 1 and european else None
         if mark and not self.options.decimal:
-            place, _, rating, _ = self._first(f"contains(rating_cell, '{mark}')")
-            raise InputError(
-                f"{place}: in {rating} the {mark!r} could be a decimal mark or group thousands; "
-                "name the decimal mark with --decimal ',' or --decimal '.'"
-            )
+            place, _, cells = self._first(f"contains({self._amount}_cell, '{mark}')")
+            raise InputError("two_way_number", place=place, value=cells[self._amount], mark=mark)

@@ -1,5 +1,6 @@
 """From what the user named to a plain file on disk: folders, archives and standard input."""
 
+import glob
 import gzip
 import re
 import shutil
@@ -12,7 +13,8 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import IO
 
-from uusql.core.errors import InputError, listed
+from uusql.core.errors import InputError
+from uusql.ingest.partitions import Partitions, partitions
 
 UNPACKED_LIMIT = 20 * 2**30
 # Ratings pack about five to one. Far past that, an archive is a mistake or a trap.
@@ -47,20 +49,32 @@ class File:
         return next((kind for mark, kind in marks.items() if start.startswith(mark)), "text")
 
 
-def locate(source: str | Path, work: Path) -> tuple[File, File | None]:
+def matches(source: str) -> list[str]:
+    """The files that a pattern stands for. A name that exists stands for itself."""
+    path = Path(source).expanduser()
+    if path.exists() or not re.search(r"[*?[]", source):
+        return [source]
+    # Path.glob takes no absolute pattern, and would match hidden files.
+    if found := sorted(glob.glob(str(path), recursive=True)):  # noqa: PTH207
+        return found
+    raise InputError("no_match", pattern=source)
+
+
+def locate(source: str | Path, work: Path) -> tuple[File | Partitions, File | None]:
     """The table that `source` names and, if it is a data set, its items."""
     path = Path(source).expanduser()
     if str(source) == "-":
         file = _copied(sys.stdin.buffer, "standard input", work)
     elif path.is_dir():
-        return _data_set(path, str(source), work)
+        parts = partitions(path, str(source))
+        return (parts, None) if parts else _data_set(path, str(source), work)
     elif path.is_file():
         file = File(path.absolute(), str(source))
     elif path.exists():  # a pipe can be read only once
         with path.open("rb") as stream:
             file = _copied(stream, str(source), work)
     else:
-        raise InputError(f"no such file or folder: {source}")
+        raise InputError("no_such_file", path=source)
     if file.kind() == "zip":
         with _archive(file) as archive:
             return _data_set(zipfile.Path(archive), file.label, work)
@@ -75,17 +89,15 @@ def temporary(work: Path) -> Path:
 def check_unpacked(file: File, size: int) -> None:
     packed = file.path.stat().st_size
     if size > min(UNPACKED_LIMIT, max(_RATIO_APPLIES_FROM, RATIO_LIMIT * packed)):
-        raise InputError(
-            f"{file.label} unpacks to more than the limit of {UNPACKED_LIMIT // 2**30} GiB, or "
-            f"{RATIO_LIMIT} times its own size; if it is sound, unpack it yourself and load that"
-        )
+        limits = {"gib": UNPACKED_LIMIT // 2**30, "ratio": RATIO_LIMIT}
+        raise InputError("unpacks_too_large", label=file.label, **limits)
 
 
 def _archive(file: File) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(file.path)
     except zipfile.BadZipFile as error:
-        raise InputError(f"{file.label} is damaged or cut short: {error}") from error
+        raise InputError("damaged", label=file.label, cause=str(error)) from error
     check_unpacked(file, sum(member.file_size for member in archive.infolist()))
     return archive
 
@@ -105,7 +117,7 @@ def _data_set(folder: Traversable, label: str, work: Path) -> tuple[File, File |
             with entry.open("rb") as stream:
                 return _gunzipped(_copied(stream, full_label, work), work)
         except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-            raise InputError(f"cannot unpack {full_label}: {error}") from error
+            raise InputError("cannot_unpack", label=full_label, cause=str(error)) from error
 
     items = matching(_ITEMS)
     for pattern in _RATINGS:
@@ -113,11 +125,11 @@ def _data_set(folder: Traversable, label: str, work: Path) -> tuple[File, File |
         if len(ratings) == 1:
             return file(ratings[0]), file(items[0]) if len(items) == 1 else None
         if ratings:
-            raise InputError(f"{label} holds {listed(ratings)}; name the one with the ratings")
+            raise InputError("several_tables", label=label.rstrip("/"), names=ratings)
     folders = [entry for entry in entries.values() if entry.is_dir()]
     if len(folders) == 1:
         return _data_set(folders[0], f"{label.rstrip('/')}/{folders[0].name}", work)
-    raise InputError(f"{label} holds no ratings file, such as ratings.csv, ratings.dat or u.data")
+    raise InputError("no_table_in_folder", label=label)
 
 
 def _copied(stream: IO[bytes], label: str, work: Path) -> File:
@@ -137,5 +149,5 @@ def _gunzipped(file: File, work: Path) -> File:
                 out.write(chunk)
                 check_unpacked(file, out.tell())
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{file.label} is damaged or cut short: {error}") from error
+        raise InputError("damaged", label=file.label, cause=str(error)) from error
     return File(path, file.label)

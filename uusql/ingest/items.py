@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from uusql.core.errors import InputError
-from uusql.core.wording import counted
+from uusql.core.wording import Note
 from uusql.graph.quoting import Sql, identifier
 from uusql.graph.render import render
 from uusql.ingest import names
@@ -40,9 +40,9 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
     table.header = table.header or (known.split() if known else None)
     indexes = table.used_columns()
     if len(indexes) > COLUMN_LIMIT:
-        raise InputError(f"{table.label} has more than {COLUMN_LIMIT:,} columns, the limit")
+        raise InputError("too_many_item_columns", label=table.label, most=COLUMN_LIMIT)
     if not table.sample:
-        raise InputError(f"{table.label} holds no items")
+        raise InputError("no_items", label=table.label)
     id_index, title = _id_and_title(table, indexes)
     texts = [i for i in indexes if table.types[i] == "VARCHAR" or i in (id_index, title)]
     rows = session.temporary(
@@ -52,10 +52,8 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
     skipped = table.rejected()
     empty, first, distinct = session.rows(render("ingest/item_ids", id=id_index))[0]
     if empty and not options.skip_bad_rows:
-        raise InputError(
-            f"{table.label}, {table.place(first)}: the item id is empty. "
-            f"--skip-bad-rows skips such rows ({empty:,})"
-        )
+        place = f"{table.label}, {table.place(first)}"
+        raise InputError("bad_row", place=place, problem=Note("empty_item"), count=empty)
 
     profiles = session.rows(render("ingest/item_forms", indexes=[i for i in texts if i != title]))
     id_form = next(form for index, form, *_ in profiles if index == id_index)
@@ -71,10 +69,9 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
 
     notes = list(table.notes)
     if skipped + empty:
-        notes.append(f"skipped {counted(skipped + empty, 'bad row')} of {table.label}")
+        notes.append(Note("skipped_items", count=skipped + empty, label=table.label))
     if rows - empty > distinct:
-        repeats = counted(rows - empty - distinct, "repeated id")
-        notes.append(f"{table.label} has {repeats}; the last row of each counts")
+        notes.append(Note("repeated_items", label=table.label, count=rows - empty - distinct))
     listed = [(identifier(name), index, form) for name, (index, form) in columns.items()]
     query = render("ingest/items", columns=listed, id=id_index, id_form=id_form)
     return Items(query, id_form == TEXT_FORM, notes)
@@ -94,8 +91,7 @@ def _forms(table: Table, profiles: list[Any], decimal: str | None) -> dict[int, 
             forms[index] = usual or "."
         else:
             raise InputError(
-                f"{table.label}: in {marked} ({table.name(index)}) the mark could be decimal or "
-                "group thousands; name the decimal mark with --decimal ',' or --decimal '.'"
+                "two_way_item_number", label=table.label, value=marked, column=table.name(index)
             )
     return forms
 

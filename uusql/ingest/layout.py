@@ -79,7 +79,7 @@ def sniff(text: str, label: str, expected: Expected, escape: str = '"') -> Layou
     )
     numbered = rows(delimiter)
     if not numbered:
-        raise InputError(f"{label} is empty")
+        raise InputError("empty_input", label=label)
     table = [row for _, row in numbered]
     start = _start(table, expected)
     has_header = _is_header(table[start], table[start + 1 :], expected)
@@ -90,10 +90,7 @@ def sniff(text: str, label: str, expected: Expected, escape: str = '"') -> Layou
     sample = table[start + has_header :]
     width = len(table[start]) if has_header else _usual_width(sample)
     if width > COLUMN_LIMIT:
-        raise InputError(
-            f"{label} has {width:,} columns, and the limit is {COLUMN_LIMIT:,}; "
-            "save it with one rating to a row"
-        )
+        raise InputError("too_many_columns", label=label, width=width, most=COLUMN_LIMIT)
     header = table[start] if has_header else None
     quote = _quote(delimiter)
     return Layout(delimiter, quote, escape if quote else "", skip, start, header, width, sample)

@@ -18,7 +18,7 @@ def read_pairs(reader: Reader, source: Source, options: ReadOptions) -> Events:
 
 def pairs_query(events: Events, facts: Facts, rows: Sql | None = None) -> Sql:
     """Events, or some of their `rows`, as pairs to score, matched to the ids of a database."""
-    rows = rows or events.query(numbered=True)
+    rows = rows or events.query()
     kinds = {"file_text_users": events.text_users, "file_text_items": events.text_items}
     return render("asked/read_pairs", events=rows, **vars(facts), **kinds)
 
@@ -30,7 +30,7 @@ def read_ids(reader: Reader, source: Source, role: str) -> list[str]:
     if table.header is None and len(table.sample) == 1:  # all on one line
         return list(dict.fromkeys(filter(None, table.sample[0])))
     events = Events(table, choose(table, options, (role,)), options, reader.session.rows)
-    rows = reader.session.rows(f"SELECT {role}_id FROM ({events.query()})")
+    rows = reader.session.rows(f"SELECT {role}_id FROM ({events.query()}) ORDER BY position")
     return list(dict.fromkeys(str(value) for (value,) in rows))
 
 
@@ -41,10 +41,10 @@ def read_own_ratings(
     table = reader.table(source, options, one_column=not need_ratings)
     chosen = choose(table, options, ("item",), ("user", "rating", "time"))
     if need_ratings and "rating" not in chosen:
-        raise InputError(f"{table.label} has no rating column; give it one, as in: item,rating")
+        raise InputError("own_ratings_unrated", label=table.label)
     events = require_rows(Events(table, chosen, options, reader.session.rows))
-    latest = render("store/latest_events", events=Sql(f"({events.query(numbered=True)})"))
+    latest = render("store/latest_events", events=Sql(f"({events.query()})"))
     rows = reader.session.rows(f"SELECT user_id, item_id, rating FROM ({latest}) ORDER BY position")
     if len({user for user, _, _ in rows}) > 1:
-        raise InputError(f"{table.label} holds the ratings of several users, and should hold one's")
+        raise InputError("several_raters", label=table.label)
     return {str(item): rating for _, item, rating in rows if rating is not None}

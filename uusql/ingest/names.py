@@ -20,11 +20,17 @@ _NAMES = {
         reviewscore rate star grade vote note nota voto sterne value preference""",
     "time": """timestamp unixreviewtime ratedat unixtime zeitstempel | datetime date ts datum fecha
         when | time zeit""",
+    "quantity": """quantity qty lineitemquantity orderquantity quantityordered playcount plays menge
+        quantite cantidad quantita aantal | units count clicks views listens anzahl""",
+    "order": """order invoice basket receipt bestell bestellung rechnung rechnungs commande pedido
+        | transaction cart""",
+    "event": """event eventtype eventname behavior behaviortype behaviour interactiontype actiontype
+        | action interaction""",
+    "title": """productname itemname lineitemname producttitle itemtitle artikelname | description
+        productdescription itemdescription bezeichnung artikelbezeichnung | title""",
     # Numbers that stand beside purchases and clicks, and are no ratings.
-    "other": """id index row unnamed0 quantity qty units price unitprice amount total cost revenue
-        discount order orderline invoice transaction basket count plays playcount clicks views
-        duration weight year age zip postcode store category menge anzahl preis betrag bestell
-        bestellung quantite prix cantidad precio""",
+    "other": """id index row unnamed0 price unitprice amount total cost revenue discount orderline
+        duration weight year age zip postcode store category preis betrag prix precio""",
 }
 _RANKS = {
     role: {name: rank for rank, group in enumerate(names.split("|")) for name in group.split()}
@@ -43,7 +49,7 @@ def plain(name: str) -> str:
 def rank(name: str, role: str) -> tuple[int, int] | None:
     """How well a column's name fits a role; the lower the better, and None for not at all."""
     name, ranks = plain(name), _RANKS[role]
-    if role in ("rating", "time"):
+    if role in ("rating", "time", "quantity", "event", "title"):
         if role == "time" and name not in ranks and re.search(_ANY_TIME, name):
             return 1, 1
         return (ranks[name], 0) if name in ranks else None

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from uusql.core.errors import UsageError
 
+ROLES = ("user", "item", "rating", "time")
+EVENT_ROLES = {"quantity": "quantity", "order": "order_id", "event": "event"}
+"""What only a log has, and the column in which each is stored."""
 _CHOICES = {"wide": ("users", "items"), "decimal": (".", ","), "date_order": ("dmy", "mdy")}
 
 
@@ -17,6 +20,9 @@ class ReadOptions:
     item: str | int | None = None
     rating: str | int | None = None
     time: str | int | None = None
+    quantity: str | int | None = None
+    order: str | int | None = None
+    event: str | int | None = None
     scale: tuple[float, float] | None = None
     missing: Sequence[str | float] = ()
     wide: str | None = None
@@ -28,24 +34,22 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
-            if getattr(self, name) not in (None, *choices):
-                raise UsageError(
-                    f"--{name.replace('_', '-')} must be {choices[0]!r} or {choices[1]!r}, "
-                    f"not {getattr(self, name)!r}"
-                )
+            if (value := getattr(self, name)) not in (None, *choices):
+                one, other = choices
+                raise UsageError("bad_reading_choice", name=name, one=one, other=other, value=value)
         if self.scale is not None:
             try:
                 low, high = map(float, self.scale)
             except ValueError:
                 low = high = math.nan
             if not -math.inf < low < high < math.inf:
-                raise UsageError(f"--scale takes the lowest rating, then the highest: {self.scale}")
+                raise UsageError("bad_scale", scale=self.scale)
             object.__setattr__(self, "scale", (low, high))
         if isinstance(self.missing, str | int | float):
             object.__setattr__(self, "missing", (self.missing,))
         if self.wide and self.columns():
-            raise UsageError(f"--{next(iter(self.columns()))} makes no sense with --wide")
+            raise UsageError("column_with_wide", role=next(iter(self.columns())))
 
     def columns(self) -> dict[str, str]:
-        named = {"user": self.user, "item": self.item, "rating": self.rating, "time": self.time}
+        named = {role: getattr(self, role) for role in (*ROLES, *EVENT_ROLES)}
         return {role: str(column) for role, column in named.items() if column is not None}

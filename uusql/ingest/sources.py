@@ -2,29 +2,39 @@
 
 import math
 import re
+import shutil
 import tempfile
 import uuid
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from uusql.core.errors import InputError, UsageError, UusqlError, listed
+from uusql.core.errors import InputError, UsageError, UusqlError
 from uusql.engines.session import Session, translated
 from uusql.graph.quoting import Sql, exact_path, identifier, literal
+from uusql.graph.render import render
 from uusql.ingest.delimited import delimited_table
-from uusql.ingest.files import File, locate, temporary
+from uusql.ingest.files import File, locate, matches, temporary
 from uusql.ingest.layout import SAMPLE_LINES, Expected
 from uusql.ingest.options import ReadOptions
+from uusql.ingest.partitions import Partitions
 from uusql.ingest.table import Table
 from uusql.ingest.text import readable
 from uusql.store.database import Database
 
 Source = Any
 """A path, "-" for standard input, a pandas, Polars or Arrow table, or rows of Python values."""
+
+
+@dataclass(frozen=True)
+class Query:
+    """A SELECT of the user's own, as a source."""
+
+    text: str
 
 
 class Reader:
@@ -36,7 +46,8 @@ class Reader:
         self._stack = ExitStack()
 
     def __enter__(self) -> Self:
-        self._work = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="uusql-")))
+        self._work = Path(tempfile.mkdtemp(dir=self.database.instance.folder))
+        self._stack.callback(shutil.rmtree, self._work, ignore_errors=True)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -49,13 +60,26 @@ class Reader:
         try:
             return locate(str(source), self._work)
         except OSError as error:
-            raise InputError(f"cannot read {source}: {error.strerror}") from error
+            raise InputError("cannot_read", label=source, cause=error.strerror) from error
+
+    def locate_all(self, source: Source) -> tuple[list[Source], File | None]:
+        """The same for a pattern, or a list of paths. The last items file among them counts."""
+        named = source if isinstance(source, list | tuple) and source else [source]
+        if not all(isinstance(each, str | PathLike) for each in named):
+            return [] if source is None else [source], None
+        found = [self.locate(path) for each in named for path in matches(str(each))]
+        items = [items for _, items in found if items]
+        return [table for table, _ in found], items[-1] if items else None
 
     def table(self, source: Source, options: ReadOptions, *, one_column: bool = False) -> Table:
         source, _ = self.locate(source)
         if isinstance(source, File):
             expected = Expected(tuple(options.columns().values()), one_column, bool(options.wide))
             return self._file(source, options, expected)
+        if isinstance(source, Partitions):
+            return self._typed(source.label, source.relation(self.session))
+        if isinstance(source, Query):
+            return self._query(source.text)
         if hasattr(source, "__arrow_c_stream__") or hasattr(source, "columns"):
             return self._frame(source)
         return self._rows(source)
@@ -65,10 +89,10 @@ class Reader:
         if kind == "duckdb":
             return self._database_table(file, options.table)
         if options.table and kind != "xlsx":
-            raise UsageError(f"--table is for a DuckDB file or a workbook, not for {file.label}")
+            raise UsageError("table_of_plain_file", label=file.label)
         if kind == "parquet":
-            path = literal(exact_path(file.path))
-            return self._typed(file.label, f"read_parquet({path}, hive_partitioning = false)")
+            scan = render("ingest/parquet", paths=[exact_path(file.path)], added={})
+            return self._typed(file.label, f"({scan})")
         if kind == "xlsx":
             file, options = self._sheet(file, options.table), replace(options, encoding="utf-8")
         file, survey = readable(file, options.encoding, self._work)
@@ -88,9 +112,23 @@ class Reader:
                 f"LIMIT {SAMPLE_LINES}"
             )
         except UusqlError as error:
-            raise InputError(f"cannot read {label}: {error}") from error
+            raise InputError("cannot_read", label=label, cause=error.note) from error
         header, types = [row[0] for row in described], [row[1] for row in described]
         return Table(label, renamed, header, types, list(map(list, sample)))
+
+    def _query(self, text: str) -> Table:
+        if self.session.statement_kinds(text) != ["SELECT"]:
+            raise UsageError("not_one_select")
+        try:
+            return self._typed("the query", self._copied(text))
+        except UusqlError as error:
+            raise InputError("cannot_read", label="the query", cause=error.note) from error
+
+    def _copied(self, query: str) -> str:
+        """For rows that may differ, or be gone, at a second reading."""
+        name = f"copied_{uuid.uuid4().hex}"
+        self.session.temporary(name, query)
+        return name
 
     def _json(self, file: File) -> Table:
         path = f"{literal(exact_path(file.path))}, hive_partitioning = false, compression = 'none'"
@@ -112,21 +150,23 @@ class Reader:
         try:
             book = fastexcel.read_excel(file.path.read_bytes())
             if name is not None and name not in book.sheet_names:
-                raise InputError(f"{file.label} has no sheet {name!r}: {listed(book.sheet_names)}")
+                raise InputError(
+                    "no_such_sheet", label=file.label, name=name, names=book.sheet_names
+                )
             sheets = [
                 book.load_sheet(each, header_row=None, skip_rows=0, dtypes="string")
                 for each in ([name] if name else book.sheet_names)
             ]
         except fastexcel.FastExcelError as error:
-            raise InputError(f"cannot read {file.label}: {str(error).splitlines()[0]}") from error
+            cause = str(error).splitlines()[0]
+            raise InputError("cannot_read", label=file.label, cause=cause) from error
         filled = [sheet for sheet in sheets if sheet.height and sheet.visible == "visible"]
         tables = [sheet for sheet in filled if sheet.width > 1] or filled or sheets
         tables = [sheet for sheet in tables if "rating" in sheet.name.lower()] or tables
         if not tables[0].height:
-            raise InputError(f"{file.label} is empty")
+            raise InputError("empty_input", label=file.label)
         if len(tables) > 1:
-            names = listed([sheet.name for sheet in tables])
-            raise InputError(f"{file.label} has the sheets {names}; choose one with --table")
+            raise InputError("several_sheets", label=file.label, names=[s.name for s in tables])
         path = temporary(self._work)
         view = self._registered(tables[0])
         self.session.rows(
@@ -150,21 +190,17 @@ class Reader:
             if (name or "ratings").lower() in spellings:
                 relation = f"{catalog}.{identifier(schema)}.{identifier(table)}"
                 if catalog == "uusql":  # loading may replace the tables that it is read from
-                    self.session.temporary("copied", f"SELECT * FROM {relation}")
-                    relation = "copied"
+                    relation = self._copied(f"SELECT * FROM {relation}")
                 return self._typed(f"{file.label} ({table})", relation)
-        raise InputError(
-            f"{file.label} has no table {name or 'ratings'!r}; choose with --table from: "
-            + listed([table for _, table in tables], 20)
-        )
+        names = [table for _, table in tables]
+        raise InputError("no_such_table", label=file.label, name=name or "ratings", names=names)
 
     def _frame(self, frame: Any) -> Table:
         if any(getattr(getattr(frame, "index", None), "names", ())):
             frame = frame.reset_index()  # pandas keeps labels apart from the columns
         view = self._registered(frame)
         if not hasattr(frame, "shape"):  # a stream can be read only once
-            self.session.temporary(f"{view}_rows", f"SELECT * FROM {view}")
-            view += "_rows"
+            view = self._copied(f"SELECT * FROM {view}")
         table = self._typed("the data frame", view)
         if table.header == [str(index) for index in range(len(table.types))]:
             table.header = None
@@ -178,11 +214,11 @@ class Reader:
 
     def _rows(self, rows: Source) -> Table:
         if not isinstance(rows, Iterable) or isinstance(rows, Mapping | bytes):
-            raise UsageError(f"expected a path, a data frame or rows, not {type(rows).__name__}")
+            raise UsageError("not_a_source", kind=type(rows).__name__)
         remaining = iter(rows)
         first = next(remaining, None)
         if first is None:
-            raise InputError("no rows were given")
+            raise InputError("no_rows_given", label="the list")
         header = list(first) if isinstance(first, Mapping) else None
         width = len(_cells(first, header))
         name = f"rows_{uuid.uuid4().hex}"
@@ -192,9 +228,7 @@ class Reader:
         for number, row in enumerate(chain([first], remaining), 1):
             cells = _cells(row, header)
             if len(cells) != width:
-                raise InputError(
-                    f"row {number:,} has {len(cells)} values, and the first has {width}"
-                )
+                raise InputError("uneven_rows", number=number, count=len(cells), width=width)
             appender.append_row(*cells)
         appender.flush()
         table = self._typed("the rows given", name)

@@ -25,6 +25,8 @@ class Table:
     padded: bool = True
     delimiter: str = ""
     position: Sql = field(default=Sql("row_number() OVER ()"))
+    cells_per_row: int = 1
+    """Of a wide sheet, each of whose cells has a position."""
     notes: list[str] = field(default_factory=list)
 
     def values(self, index: int) -> list[str]:

@@ -1,12 +1,19 @@
 """Text files, made fit for DuckDB's reader: UTF-8, with one kind of line end."""
 
+import logging
 import re
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from uusql.core.errors import InputError, UsageError
 from uusql.ingest.files import File, temporary
 from uusql.ingest.layout import LINE_LIMIT
+
+# Any other would be a guess.
+_ENCODINGS = ("utf-8", "cp1252", "utf-16le", "utf-16be")
+# It would print a warning beside our own error.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 @dataclass
@@ -15,6 +22,9 @@ class Survey:
 
     is_plain: bool = True
     """ASCII, with one kind of line end, so that DuckDB can read it as it is."""
+    sample: bytes = b""
+    """The first lines that are not all ASCII."""
+    has_nulls: bool = False
     quotes: int = 0
     """Below the first line."""
     last_quote_opens: bool = False
@@ -25,32 +35,44 @@ class Survey:
 
 def readable(file: File, encoding: str | None, work: Path) -> tuple[File, Survey]:
     survey = _survey(file)
-    if survey.is_plain and not encoding:
-        return file, survey
+    if encoding or not survey.is_plain:
+        file = _as_utf8(file, encoding or _encoding(file, survey.sample), work)
+        survey = _survey(file)
+    if survey.has_nulls:
+        raise InputError("binary_file", label=file.label)
+    return file, survey
+
+
+def _encoding(file: File, sample: bytes) -> str:
+    if not sample:
+        return "utf-8"
+    from bs4 import UnicodeDammit
+
+    # Cut after a line feed, UTF-16 may lack the second byte of it.
+    whole = sample + b"\0" * (len(sample) % 2)
+    text = UnicodeDammit(whole, user_encodings=["utf-8", "cp1252"])
+    if text.contains_replacement_characters or text.original_encoding not in _ENCODINGS:
+        raise InputError("binary_file", label=file.label)
+    return text.original_encoding
+
+
+def _as_utf8(file: File, encoding: str, work: Path) -> File:
     path = temporary(work)
-    text = _decoded(file, encoding).removeprefix("\ufeff")
-    path.write_bytes(text.replace("\r\n", "\n").replace("\r", "\n").encode())
-    decoded = File(path, file.label)
-    return decoded, _survey(decoded)
-
-
-def _decoded(file: File, encoding: str | None) -> str:
-    if encoding:
-        try:
-            return file.path.read_bytes().decode(encoding)
-        except LookupError:
-            raise UsageError(f"--encoding {encoding} is not a known encoding") from None
-        except UnicodeError as error:
-            raise InputError(f"{file.label} is not in {encoding}: {error}") from error
-    from charset_normalizer import from_path
-
-    match = from_path(file.path, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or "\0" in str(match):
+    try:
+        with (
+            file.path.open(encoding=encoding) as source,
+            path.open("w", encoding="utf-8", newline="") as out,
+        ):
+            out.write(source.read(1).removeprefix("\ufeff"))
+            shutil.copyfileobj(source, out)
+    except LookupError:
+        raise UsageError("unknown_encoding", encoding=encoding) from None
+    except UnicodeError as error:
+        cause = getattr(error, "reason", error)
         raise InputError(
-            f"{file.label} is a binary file, or text in an unusual encoding; uusql reads CSV, "
-            "xlsx, Parquet and JSON Lines, and --encoding names an encoding"
-        )
-    return str(match)
+            "wrong_encoding", label=file.label, encoding=encoding, cause=str(cause)
+        ) from error
+    return File(path, file.label)
 
 
 def _survey(file: File) -> Survey:
@@ -61,10 +83,7 @@ def _survey(file: File) -> Survey:
         stream.seek(0)
         while chunk := stream.read(LINE_LIMIT):
             if len(chunk) == LINE_LIMIT and b"\n" not in chunk and b"\r" not in chunk:
-                raise InputError(
-                    f"{file.label} has a line of more than {LINE_LIMIT // 2**20} MiB, the limit; "
-                    "it should have one rating to a line"
-                )
+                raise InputError("line_too_long", label=file.label, mib=LINE_LIMIT // 2**20)
             chunk += stream.readline(LINE_LIMIT)
             if b"\r" not in chunk:
                 line_ends |= {"lf"} if b"\n" in chunk else set()
@@ -73,7 +92,9 @@ def _survey(file: File) -> Survey:
             else:
                 survey.is_plain = False
             is_ascii = chunk.isascii()
-            survey.is_plain &= is_ascii and b"\0" not in chunk and len(line_ends) < 2
+            survey.is_plain &= is_ascii and len(line_ends) < 2
+            survey.sample = survey.sample or (b"" if is_ascii else chunk)
+            survey.has_nulls |= b"\0" in chunk
             survey.has_spaces |= b" " in chunk or not is_ascii
             survey.has_tabs |= b"\t" in chunk
             if b'"' in chunk:

@@ -3,15 +3,16 @@
 from dataclasses import asdict
 from typing import Any
 
-from uusql.core.errors import UusqlError
+from uusql.core.errors import UsageError, UusqlError
 from uusql.core.ids import Id, as_text
 from uusql.core.result import Result
 from uusql.graph.render import render
 from uusql.ingest.options import ReadOptions
-from uusql.ingest.sources import Source
+from uusql.ingest.sources import Query, Source
 from uusql.recommender.asking import Asking
 from uusql.tasks import edit
-from uusql.tasks.load import Load, LoadSummary, check_mode
+from uusql.tasks.load import Load, check_mode
+from uusql.tasks.load_summary import LoadSummary
 
 
 class Changing(Asking):
@@ -20,12 +21,21 @@ class Changing(Asking):
         ratings: Source | None = None,
         *,
         items: Source | None = None,
+        query: str | None = None,
         append: bool = False,
         replace: bool = False,
         implicit: bool | None = None,
         **reading: Any,
     ) -> LoadSummary:
-        """Load a file, folder, zip, data frame or list of rows. `reading` is as in ReadOptions."""
+        """Load a file, folder, zip, pattern, list of files, data frame or list of rows.
+
+        `query` is a SELECT to load instead, and so for trusted input only. `reading` is as in
+        ReadOptions.
+        """
+        if query is not None:
+            if ratings is not None:
+                raise UsageError("query_and_file")
+            ratings = Query(query)
         options = ReadOptions(**reading)
         load = Load(
             self._database, ratings, items, options, append, replace, implicit, self.progress
@@ -72,7 +82,7 @@ class Changing(Asking):
         """Run SQL on the database. Pass values as `parameters`, for the query's `?` marks."""
         database = self._database
         with database.session() as session:
-            if not database.writable or session.only_selects(query):
+            if not database.writable or set(session.statement_kinds(query)) <= {"SELECT"}:
                 with database.reading():
                     return session.result(query, parameters)
         with database.unguarded() as session:

@@ -155,14 +155,14 @@ class Database:
         self._in_order = False
         with self.session() as session:
             meta = read_meta(session, self.label)
-            self._fault = meta and tables.fault(session, meta.facts, self.label)
+            self._fault = tables.fault(session, meta.facts, self.label) if meta else None
 
         @cache
         def is_tidy() -> bool:
             with self.session() as session:
                 return meta is not None and ratings.checksum(session) == meta.checksum
 
-        self._state = meta and State(meta, self._revisions, is_tidy)
+        self._state = State(meta, self._revisions, is_tidy) if meta else None
 
     def _raise_revisions(self, parts: Collection[str]) -> None:
         self._revisions = {part: n + (part in parts) for part, n in self._revisions.items()}

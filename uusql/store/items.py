@@ -20,6 +20,15 @@ def replace(session: Session, query: Sql, *, keep_others: bool = False) -> None:
         tables.comment(session, "items")
 
 
-def drop_sample(session: Session) -> None:
+def drop_sample(session: Session) -> int:
+    """Drop the items if they are the sample's, and count those that remain."""
+    if not tables.has_titles(session):
+        return 0
     sample = exact_path(paths.SAMPLE / "items.parquet")
     session.rows(render("store/drop_sample_items", sample=sample))
+    return int(session.value("SELECT count(*) FROM items"))
+
+
+def add_titles(session: Session, events: Sql, *, has_quantity: bool) -> int:
+    """Give titles from a log to the items that have none, and count them."""
+    return int(session.value(render("store/add_titles", events=events, has_quantity=has_quantity)))

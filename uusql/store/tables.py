@@ -84,6 +84,10 @@ def comment(session: Session, table: str) -> None:
     session.rows(f"COMMENT ON TABLE {table} IS {literal(COMMENTS[table])}")
 
 
+def has_titles(session: Session) -> bool:
+    return {"item_id", "title"} <= _shape(session).get("items", {}).keys()
+
+
 def items_need_text(session: Session) -> bool:
     """Whether some id in `items` is not an integer."""
     ids = _shape(session).get("items", {}).get("item_id")

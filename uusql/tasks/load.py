@@ -3,50 +3,31 @@
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
-from uusql.core.errors import InputError, UsageError, UusqlError, listed
-from uusql.core.facts import Facts
+from uusql.core.errors import InputError, UsageError, UusqlError
+from uusql.core.facts import EVENT_COLUMNS, Facts
 from uusql.core.progress import Progress
-from uusql.core.wording import counted
+from uusql.core.wording import Note
 from uusql.engines.session import Session
+from uusql.graph.quoting import Sql
 from uusql.graph.render import render
 from uusql.ingest.events import Events
 from uusql.ingest.items import Items, read_items
 from uusql.ingest.options import ReadOptions
-from uusql.ingest.ratings import read_ratings
+from uusql.ingest.ratings import EMPTY, checked
 from uusql.ingest.sources import Reader, Source
 from uusql.settings import resolve
 from uusql.store import items as stored_items
-from uusql.store import log, ratings, state, tables
+from uusql.store import log, ratings, tables
 from uusql.store.database import Database
 from uusql.store.meta import Meta
-from uusql.store.ratings import checksum as ratings_checksum
-
-
-@dataclass
-class LoadSummary:
-    """What a load took from its input, and what the database now holds."""
-
-    columns: dict[str, str] = field(default_factory=dict)
-    rows: int = 0
-    superseded: int = 0
-    empty: int = 0
-    skipped: int = 0
-    ratings: int = 0
-    users: int = 0
-    items: int = 0
-    scale: tuple[float, float] | None = None
-    implicit: bool = False
-    notes: list[str] = field(default_factory=list)
+from uusql.tasks.load_summary import LoadSummary
 
 
 def check_mode(database: Database, *, append: bool, replace: bool) -> None:
     if append and replace:
-        raise UsageError("--append and --replace make no sense together")
+        raise UsageError("append_and_replace")
     if database.is_loaded and not (append or replace):
-        raise UusqlError(
-            f"{database.label} already has ratings; add --append to add to them, "
-            "or --replace to start again"
-        )
+        raise UusqlError("already_loaded", db=database.label)
 
 
 @dataclass
@@ -62,79 +43,121 @@ class Load:
     summary: LoadSummary = field(default_factory=LoadSummary)
 
     def run(self) -> LoadSummary:
-        if self.ratings is not None:
-            check_mode(self.database, append=self.append, replace=self.replace)
-        elif self.items is None:
-            raise UsageError("name the ratings to load, or the items with --items")
-        elif not self.database.is_loaded:
-            raise UusqlError(f"{self.database.label} has no ratings yet; load those first")
-        with ExitStack() as self._readers:  # a source database can be detached only after COMMIT
-            self.database.change(self._change, afresh=self.replace and self.ratings is not None)
+        # A source database can be detached only after COMMIT.
+        with self.database.writing(), ExitStack() as self._readers:
+            if self.ratings is not None:
+                check_mode(self.database, append=self.append, replace=self.replace)
+            elif self.items is None:
+                raise UsageError("nothing_to_load")
+            elif not self.database.is_loaded:
+                raise UusqlError("items_before_ratings", db=self.database.label)
+            touches = ("items",) if self.ratings is None else ("ratings", "items")
+            self.database.change(self._change, touches, afresh=self._replaces)
         return self.summary
+
+    @property
+    def _replaces(self) -> bool:
+        return self.replace and self.ratings is not None
 
     def _change(self, session: Session, old: Meta | None) -> Meta:
         reader = self._readers.enter_context(Reader(self.database, session))
         self.progress("Checking the rows", 0, 0)
-        ratings, found_items = reader.locate(self.ratings)
-        appending = old is not None and (ratings is None or not self.replace)
-        options = self.options
-        if old and appending:
-            options = replace(options, scale=options.scale or old.facts.scale)
-        implicit = not old.facts.has_ratings if old and appending else self.implicit
+        kept = None if self._replaces else old
+        options, implicit = self.options, self.implicit
+        if kept:
+            options = replace(options, scale=options.scale or kept.facts.scale)
+            implicit = implicit or not kept.facts.has_ratings
         if implicit and options.wide:  # in a table of counts, 0 is a gap
             options = replace(options, missing=(*options.missing, 0))
-        events = None if ratings is None else read_ratings(reader, ratings, options)
+        sources, found_items = reader.locate_all(self.ratings)
+        inputs = self._read(reader, sources, options, implicit, may_be_empty=kept is not None)
         items_source = self.items if self.items is not None else found_items
         items = None if items_source is None else read_items(reader, items_source, options)
 
         self.progress("Writing the ratings", 0, 0)
-        if old and appending:
-            meta = self._add(session, old, events, items, options)
+        if kept:
+            meta = self._add(session, kept, inputs, items, options)
         else:
-            assert events
-            meta = self._start_again(session, old, events, items)
-        self._summarize(session, meta, events, items)
-        return replace(meta, checksum=ratings_checksum(session))
+            meta = self._start_again(session, old, inputs, items)
+        if not items:
+            self._add_titles(session, meta.facts, inputs)
+        if old:
+            self.summary.notes += old.facts.type_changes(meta.facts)
+        self.summary.tell_of_database(session, meta)
+        if items:
+            self.summary.tell_of_items(session, meta, items, replaced=not (inputs or self.append))
+        self.summary.tell_of_inputs(inputs)
+        return meta
+
+    def _read(
+        self,
+        reader: Reader,
+        sources: list[Source],
+        options: ReadOptions,
+        implicit: bool | None,
+        *,
+        may_be_empty: bool,
+    ) -> list[Events]:
+        """The inputs that have rows: all of them as ratings, or all as events."""
+        inputs, empty, run = [], [], reader.session.rows
+        for source in sources:
+            try:
+                inputs.append(
+                    checked(reader.table(source, options), options, run, implicit=implicit)
+                )
+            except InputError as error:
+                if error.code not in EMPTY:
+                    raise
+                empty.append(error)
+        if not (inputs or may_be_empty):
+            raise empty[0]
+        self.summary.notes += [Note("nothing_added", label=e.fields["label"]) for e in empty]
+
+        rated = [each.profile for each in inputs if "rating" in each.chosen]
+        values = {value for each in rated for value in (each.lowest, each.highest)} - {None}
+        if implicit is None and len(values) > 1:  # one file's ratings may be equal by chance
+            for index, each in enumerate(inputs):
+                if each.is_log and "rating" in each.chosen:
+                    inputs[index] = each.as_ratings()
+        return inputs
 
     def _start_again(
-        self, session: Session, old: Meta | None, events: Events, items: Items | None
+        self, session: Session, old: Meta | None, inputs: list[Events], items: Items | None
     ) -> Meta:
-        if old and not items:
-            stored_items.drop_sample(session)
-        text_items = items.text_items if items else bool(old) and tables.items_need_text(session)
-        has_ratings = events.varies if self.implicit is None else not self.implicit
-        facts = Facts(
-            events.text_users, events.text_items or text_items, self.options.scale, has_ratings
-        )
+        logs = [each.table.label for each in inputs if each.is_log]
+        if logs and self.implicit is False:
+            raise UsageError("no_rating_column", label=logs[0])
+        if 0 < len(logs) < len(inputs):
+            raise InputError("mixed_files", label=logs[0])
         if items:
             stored_items.replace(session, items.query)
-        tables.create(session, facts)
-        plain, numbered = (
-            render("store/typed_events", facts=facts, events=events.query(numbered=n))
-            for n in (False, True)
+        elif old and stored_items.drop_sample(session):
+            self.summary.notes.append(Note("kept_titles"))
+        text_items = tables.items_need_text(session)
+        facts = _widened(Facts(False, text_items, self.options.scale, not logs), inputs)
+
+        first, *others = inputs
+        with tables.indexes_set_aside(session, "ratings"):
+            tables.create(session, facts)
+            quick, numbered = _typed(first, facts, numbered=False), _typed(first, facts)
+            if facts.has_ratings:
+                self.summary.superseded = ratings.fill(session, quick, numbered)
+            else:  # the order of a log's rows decides only what is taken back
+                rows = f"{numbered} ORDER BY position" if first.profile.unratings else quick
+                log.add(session, rows, first.facts.event_columns)
+        checksum = ratings.checksum(session) if facts.has_ratings else ""
+        meta = Meta(
+            facts, self._kept_settings(old, facts), checksum, views=old.views if old else ()
         )
-        if has_ratings:
-            self.summary.superseded = ratings.fill(session, plain, numbered)
-        else:
-            log.add(session, plain)
-        if events.unsure_dates:
-            session.rows("UPDATE ratings SET rated_at = NULL")
-        if not items and old and session.value("SELECT count(*) FROM items"):
-            self.summary.notes.append("kept the titles from before; --items FILE replaces them")
-        tables.reshape(session, facts)
+        return self._append(session, meta, others)
 
-        if self.implicit is False and "rating" not in events.chosen:
-            raise UsageError(f"--no-implicit needs a rating column in {events.table.label}")
-        meta = Meta(facts)
-        return replace(meta, stored_settings=self._kept_settings(old, meta))
-
-    def _kept_settings(self, old: Meta | None, new: Meta) -> dict[str, object]:
+    def _kept_settings(self, old: Meta | None, facts: Facts) -> dict[str, object]:
         if old is None or not old.stored_settings:
             return {}
         try:
-            resolve(old.stored_settings, {}, has_ratings=new.facts.has_ratings)
+            resolve(old.stored_settings, {}, has_ratings=facts.has_ratings)
         except UsageError as error:
-            self.summary.notes.append(f"reset the stored settings, because {error}")
+            self.summary.notes.append(Note("settings_reset", cause=error.note))
             return {}
         return old.stored_settings
 
@@ -142,91 +165,69 @@ class Load:
         self,
         session: Session,
         old: Meta,
-        events: Events | None,
+        inputs: list[Events],
         items: Items | None,
         options: ReadOptions,
     ) -> Meta:
-        facts = Facts(
-            old.facts.text_users or bool(events and events.text_users),
-            old.facts.text_items or any(each.text_items for each in (events, items) if each),
-            options.scale,
-            old.facts.has_ratings,
-        )
+        for events in inputs:
+            self._check_same_kind(session, old.facts, events)
+        text_items = old.facts.text_items or bool(items and items.text_items)
+        facts = _widened(replace(old.facts, text_items=text_items, scale=options.scale), inputs)
         if items:
             stored_items.replace(session, items.query, keep_others=self.append)
         tables.reshape(session, facts)
-        if events:
-            self._check_same_kind(session, old, events)
-            typed = render("store/typed_events", facts=facts, events=events.query(numbered=True))
-            if facts.has_ratings:
-                self.summary.superseded = ratings.merge(session, typed, old.checksum)[0]
-            else:
-                log.add_new(session, facts, typed, ())
-        return replace(old, facts=facts)
+        return self._append(session, replace(old, facts=facts), inputs)
 
-    def _check_same_kind(self, session: Session, old: Meta, events: Events) -> None:
-        label, profile = events.table.label, events.profile
-        if old.facts.has_ratings and ("rating" not in events.chosen or self.implicit):
-            raise InputError(
-                f"{label} has implicit feedback (no ratings), and {self.database.label} holds "
-                "ratings; load it into another database with --db"
+    def _append(self, session: Session, meta: Meta, inputs: list[Events]) -> Meta:
+        facts, checksum = meta.facts, meta.checksum
+        for events in inputs:
+            rows = _typed(events, facts)
+            if not facts.has_ratings:
+                self.summary.repeated += log.add_new(
+                    session, facts, rows, events.facts.event_columns
+                )
+                continue
+            if events.unsure_dates and session.value(render("store/overlap", events=rows)):
+                events.ask_date_order()
+            superseded, checksum = ratings.merge(session, rows, checksum)
+            self.summary.superseded += superseded
+        return replace(meta, checksum=checksum)
+
+    def _add_titles(self, session: Session, facts: Facts, inputs: list[Events]) -> None:
+        described = [events for events in inputs if "title" in events.chosen]
+        count = sum(
+            stored_items.add_titles(
+                session,
+                _typed(events, facts, numbered=False, titled=True),
+                has_quantity="quantity" in events.chosen,
             )
-        if not old.facts.has_ratings and "rating" in events.chosen and not self.implicit:
+            for events in described
+        )
+        if count:
+            column = described[0].name("title")
+            self.summary.notes.append(Note("titles_from_log", count=count, column=column))
+
+    def _check_same_kind(self, session: Session, facts: Facts, events: Events) -> None:
+        names, profile = {"label": events.table.label, "db": self.database.label}, events.profile
+        if facts.has_ratings and events.is_log:
+            raise InputError("events_into_ratings", **names)
+        if not facts.has_ratings and "rating" in events.chosen and not self.implicit:
             usual = session.value("SELECT any_value(rating) FROM ratings")
             if not {profile.lowest, profile.highest} <= {usual, 1.0, None}:
-                raise InputError(
-                    f"{label} has ratings, and {self.database.label} holds implicit feedback; "
-                    "add --implicit to use only who touched what, or load it elsewhere with --db"
-                )
+                raise InputError("ratings_into_events", **names)
 
-    def _summarize(
-        self, session: Session, meta: Meta, events: Events | None, items: Items | None
-    ) -> None:
-        summary = self.summary
-        counts = render("store/info", ratings=state.current_ratings(meta, tidy=True))
-        summary.ratings, summary.users, summary.items, low, high = session.rows(counts)[0]
-        summary.implicit = not meta.facts.has_ratings
-        scale = meta.facts.scale
-        if (
-            scale
-            and summary.ratings
-            and not summary.implicit
-            and (low < scale[0] or high > scale[1])
-        ):
-            raise InputError(f"the stored ratings run from {low:g} to {high:g}, outside --scale")
-        if meta.facts.has_ratings and summary.ratings:
-            summary.scale = scale or (low, high)
-        if items:
-            summary.notes += items.notes
-            titled = session.value("SELECT count(*) FROM items SEMI JOIN ratings USING (item_id)")
-            if titled < summary.items:
-                lacking = counted(summary.items - titled, "rated item")
-                summary.notes.append(f"the items file lacks {lacking}, which will have no title")
-                if not (events or self.append):
-                    summary.notes.append("it replaced the stored items; --append would add to them")
-        if events:
-            table = events.table
-            summary.columns = {role: table.name(index) for role, index in events.chosen.items()}
-            summary.rows = events.count
-            summary.empty, summary.skipped = events.profile.empty, events.skipped
-            summary.notes += table.notes
-            unused = [i for i in table.used_columns() if i not in events.chosen.values()]
-            if unused:
-                summary.notes.append(f"did not use: {listed([table.name(i) for i in unused], 8)}")
-            if events.profile.lowest == 0 and (summary.implicit or self.options.wide):
-                summary.notes.append(
-                    "zeros count like any other value; --missing 0 leaves them out"
-                )
-            if events.profile.placeholders:
-                rows = counted(events.profile.placeholders, "row")
-                summary.notes.append(
-                    f"kept {rows} with an id like NULL or N/A, as one user or item"
-                )
-            if events.profile.unratings:
-                rows = counted(events.profile.unratings, "dated row")
-                summary.notes.append(f"took {rows} with an empty rating as taking a rating back")
-            if events.unsure_dates:
-                summary.notes.append(
-                    "the dates can be read day first or month first, so they were left out; "
-                    "--date-order dmy or mdy keeps them"
-                )
+
+def _widened(facts: Facts, inputs: list[Events]) -> Facts:
+    """With the id types and the columns that the inputs need."""
+    every = [facts, *(events.facts for events in inputs)]
+    return replace(
+        facts,
+        text_users=any(each.text_users for each in every),
+        text_items=any(each.text_items for each in every),
+        event_columns=tuple(c for c in EVENT_COLUMNS if any(c in e.event_columns for e in every)),
+    )
+
+
+def _typed(events: Events, facts: Facts, *, numbered: bool = True, titled: bool = False) -> Sql:
+    query = events.query(numbered=numbered, titled=titled)
+    return render("store/typed_events", facts=facts, events=query)
