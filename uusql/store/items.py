@@ -15,7 +15,7 @@ def replace(session: Session, query: Sql, *, keep_others: bool = False) -> None:
         kept = [identifier(name) for name in stored if name.lower() not in new]
     merged = render("store/new_items", query=query, keep_others=keep_others, kept=kept)
     session.temporary("new_items", merged)
-    with tables.indexes_set_aside(session, "items"):
+    with tables.indexes_kept(session, "items"):
         session.rows("CREATE OR REPLACE TABLE items AS SELECT * FROM new_items")
         tables.comment(session, "items")
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from uusql.core.errors import UusqlError
 from uusql.core.facts import RATING_COLUMNS, Facts
 from uusql.engines.session import Session
-from uusql.graph.quoting import identifier, literal
+from uusql.graph.quoting import literal
 from uusql.graph.render import render
 
 COMMENTS = {
@@ -75,7 +75,9 @@ def reshape(session: Session, facts: Facts) -> None:
     """Give the tables the columns, types and defaults that `facts` calls for."""
     for table, statements in _alterations(_shape(session), facts).items():
         if statements:
-            with indexes_set_aside(session, table):
+            with indexes_kept(session, table) as has_indexes:
+                if has_indexes:
+                    _rebuild(session, table)
                 session.rows(";\n".join(statements))
                 comment(session, table)
 
@@ -95,17 +97,25 @@ def items_need_text(session: Session) -> bool:
 
 
 @contextmanager
-def indexes_set_aside(session: Session, table: str) -> Iterator[None]:
-    """DuckDB cannot alter a table that has an index, and drops the index with the table."""
+def indexes_kept(session: Session, table: str) -> Iterator[bool]:
+    """For replacing a table, which would drop the user's indexes. Yields whether it has any."""
     indexes = session.rows(render("store/indexes", table=table))
-    for name, _ in indexes:
-        session.rows(f"DROP INDEX {identifier(name)}")
-    yield
+    yield bool(indexes)
     for name, definition in indexes:
         try:
             session.rows(definition)
         except UusqlError as error:
             raise UusqlError("index_in_the_way", index=name, table=table, cause=error) from error
+
+
+def _rebuild(session: Session, table: str) -> None:
+    """DuckDB alters no table with an index, not even once the transaction has dropped that."""
+    definition = session.value(
+        "SELECT sql FROM duckdb_tables() WHERE database_name = 'uusql' AND schema_name = 'main' "
+        f"AND lower(table_name) = {literal(table)}"
+    )
+    session.temporary("rebuilt", f"FROM {table} ORDER BY rowid")
+    session.rows(f"DROP TABLE {table}; {definition} INSERT INTO {table} FROM rebuilt")
 
 
 def _shape(session: Session) -> Shape:

@@ -137,7 +137,7 @@ class Load:
         facts = _widened(Facts(False, text_items, self.options.scale, not logs), inputs)
 
         first, *others = inputs
-        with tables.indexes_set_aside(session, "ratings"):
+        with tables.indexes_kept(session, "ratings"):
             tables.create(session, facts)
             quick, numbered = _typed(first, facts, numbered=False), _typed(first, facts)
             if facts.has_ratings:
