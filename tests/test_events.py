@@ -1,5 +1,6 @@
 """A log keeps every event, and a table of ratings keeps its past."""
 
+import json
 import shutil
 from collections import Counter
 from datetime import datetime
@@ -219,6 +220,22 @@ def test_an_undated_rating_can_come_back():
     for rating in (5, 1):
         recommender.load([(1, 1, rating)], append=True)
         assert from_events(recommender, "current_ratings")[0] == (1, 1, rating, None)
+
+
+@pytest.mark.parametrize("template", ["counted_events", "current_ratings"])
+@pytest.mark.parametrize("is_log", [False, True])
+def test_a_filter_on_the_user_reaches_every_scan(template, is_log):
+    def scanned(node):
+        below = [rows for child in node.get("children", []) for rows in scanned(child)]
+        return below or [node.get("intermediate_rows", 0)]
+
+    rows = """SELECT n % 100 AS user, n % 700 AS item, nullif(n % 6, 0) AS rating, 2 AS qty,
+        1600000000 + n AS time FROM range(5000) AS numbers (n)"""
+    database = Recommender.from_ratings(None, query=rows, implicit=is_log)._database
+    with database.reading() as state, database.session() as session:
+        query = render(f"store/{template}", facts=state.meta.facts, events=state.events)
+        plan = session.rows(f"EXPLAIN (ANALYZE, FORMAT json) FROM ({query}) WHERE user_id = 7")
+    assert 0 < max(scanned({"children": json.loads(plan[0][1])["operator"]})) <= 50
 
 
 def expected_pairs(rows, is_log):

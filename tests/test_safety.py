@@ -165,6 +165,17 @@ def test_altering_through_uusql_repairs_at_once():
     assert recommender.predict("ann", 12)[0].score == expected
 
 
+@pytest.mark.parametrize(
+    "change", ["DROP TABLE uusql_history", "CREATE OR REPLACE TABLE items AS SELECT 'x' AS item_id"]
+)
+def test_the_other_tables_can_be_repaired(cli, small_db, change):
+    before = agreed_score(cli, small_db)
+    run_sql(small_db, change)
+    assert "uusql repair" in cli("predict 1 12").err
+    assert cli("repair").code == 0
+    assert agreed_score(cli, small_db) == near(before)
+
+
 def test_a_lost_column_is_named(cli, small_db):
     run_sql(small_db, "ALTER TABLE ratings RENAME rating TO stars")
     for command in ("predict 1 12", "rate 1 12 3", "repair"):

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from uusql.core import paths
@@ -26,6 +26,11 @@ It finds the tables in today's format and tidy, and leaves them so.
 
 def default_path() -> Path:
     return Path(os.environ.get("UUSQL_DB") or "uusql.duckdb")
+
+
+def _is_tidy(instance: Instance, checksum: str) -> bool:
+    with instance.session() as session:
+        return ratings.checksum(session) == checksum
 
 
 class Database:
@@ -155,14 +160,12 @@ class Database:
         self._in_order = False
         with self.session() as session:
             meta = read_meta(session, self.label)
-            self._fault = tables.fault(session, meta.facts, self.label) if meta else None
-
-        @cache
-        def is_tidy() -> bool:
-            with self.session() as session:
-                return meta is not None and ratings.checksum(session) == meta.checksum
-
-        self._state = State(meta, self._revisions, is_tidy) if meta else None
+            if meta is None:
+                self._fault = self._state = None
+            else:
+                self._fault = tables.fault(session, meta.facts, self.label, exact=meta.format > 1)
+                is_tidy = cache(partial(_is_tidy, self.instance, meta.checksum))
+                self._state = State(meta, self._revisions, is_tidy)
 
     def _raise_revisions(self, parts: Collection[str]) -> None:
         self._revisions = {part: n + (part in parts) for part, n in self._revisions.items()}

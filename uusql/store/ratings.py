@@ -16,14 +16,16 @@ def checksum(session: Session, rows: str = "uusql.main.ratings") -> str:
     return str(session.value(render("store/checksum", rows=Sql(rows))))
 
 
-def fill(session: Session, events: Sql, numbered: Sql) -> int:
+def fill(session: Session, facts: Facts, events: Sql, numbered: Sql) -> int:
     """Fill the empty table, and return how many rows were superseded.
 
-    Numbering an input's rows takes a slower scan, so only pairs that are repeated get it.
+    Numbering an input's rows takes a slower scan, so it is done only where their order matters.
     """
     session.rows(f"INSERT INTO ratings ({_COLUMNS}) SELECT {_COLUMNS} FROM ({events})")
     if not _find_repeats(session):
         return 0
+    if not session.value(render("store/order_matters", rows=Sql(f"({_repeats(facts)})"))):
+        return _drop_superseded(session, facts)
     session.rows(f"DELETE FROM ratings WHERE {_IS_REPEATED}")
     return merge(session, Sql(f"SELECT * FROM ({numbered}) WHERE {_IS_REPEATED}"), "0:0")[0]
 
@@ -44,11 +46,20 @@ def tidy(session: Session, facts: Facts, old_checksum: str) -> str:
         return old_checksum
     session.rows(render("store/forget_deleted"))
     if _find_repeats(session):
-        _rank(session, f"{render('store/stored_rows', facts=facts)} WHERE {_IS_REPEATED}")
-        session.rows(
-            "DELETE FROM ratings WHERE rowid IN (SELECT position FROM ranked WHERE recency > 1)"
-        )
+        _drop_superseded(session, facts)
     return checksum(session)
+
+
+def _repeats(facts: Facts) -> str:
+    return f"{render('store/stored_rows', facts=facts)} WHERE {_IS_REPEATED}"
+
+
+def _drop_superseded(session: Session, facts: Facts) -> int:
+    superseded = _rank(session, _repeats(facts))
+    session.rows(
+        "DELETE FROM ratings WHERE rowid IN (SELECT position FROM ranked WHERE recency > 1)"
+    )
+    return superseded
 
 
 def _find_repeats(session: Session) -> bool:

@@ -39,14 +39,19 @@ def text_ids(session: Session) -> tuple[bool, bool]:
     return _text_ids(_shape(session))
 
 
-def fault(session: Session, facts: Facts, label: str) -> UusqlError | None:
-    """What keeps the tables from giving right answers as they are."""
+def fault(session: Session, facts: Facts, label: str, *, exact: bool) -> UusqlError | None:
+    """What keeps the tables from giving right answers. Format 1 has no `exact` shape on record."""
     shape = _shape(session)
     if beyond_repair := _beyond_repair(shape, label):
         return beyond_repair
-    if "items" not in shape or _found_facts(shape, facts) != facts:
-        return UusqlError("altered_tables", db=label)
-    return None
+    items = shape.get("items", {})
+    fits = (
+        _found_facts(shape, facts) == facts
+        and "title" in items
+        and items["item_id"].is_text == facts.text_items
+        and ("uusql_history" in shape or not facts.has_ratings)
+    )
+    return UusqlError("altered_tables", db=label) if exact and not fits else None
 
 
 def is_in_shape(session: Session, facts: Facts) -> bool:

@@ -141,7 +141,7 @@ class Load:
             tables.create(session, facts)
             quick, numbered = _typed(first, facts, numbered=False), _typed(first, facts)
             if facts.has_ratings:
-                self.summary.superseded = ratings.fill(session, quick, numbered)
+                self.summary.superseded = ratings.fill(session, facts, quick, numbered)
             else:  # the order of a log's rows decides only what is taken back
                 rows = f"{numbered} ORDER BY position" if first.profile.unratings else quick
                 log.add(session, rows, first.facts.event_columns)
