@@ -224,12 +224,12 @@ def test_an_undated_rating_can_come_back():
 
 @pytest.mark.parametrize("template", ["counted_events", "current_ratings"])
 @pytest.mark.parametrize("is_log", [False, True])
-def test_a_filter_on_the_user_reaches_every_scan(template, is_log):
+def test_a_filter_on_the_user_reaches_the_events(template, is_log):
     def scanned(node):
         below = [rows for child in node.get("children", []) for rows in scanned(child)]
         return below or [node.get("intermediate_rows", 0)]
 
-    rows = """SELECT n % 100 AS user, n % 700 AS item, nullif(n % 6, 0) AS rating, 2 AS qty,
+    rows = """SELECT n % 100 AS user, n % 700 AS item, nullif(n % 999, 0) AS rating, 2 AS qty,
         1600000000 + n AS time FROM range(5000) AS numbers (n)"""
     database = Recommender.from_ratings(None, query=rows, implicit=is_log)._database
     with database.reading() as state, database.session() as session:

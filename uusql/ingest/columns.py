@@ -74,7 +74,9 @@ def _stated(table: Table, role: str, column: str) -> int | None:
     if column.lower() == "none" and role not in ("user", "item"):
         return None
     found = table.header or [f"1 to {len(table.types)}"]
-    raise UsageError("no_such_column", role=role, column=column, label=table.label, found=found)
+    raise UsageError(
+        "no_such_input_column", role=role, column=column, label=table.label, found=found
+    )
 
 
 def _free(table: Table, chosen: dict[str, int]) -> list[int]:
