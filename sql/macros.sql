@@ -1,4 +1,4 @@
-{# The orders that settle ties, written once for every template and engine. #}
+{# Small pieces that many templates share, written once for every engine. #}
 
 {# Integer ids by value, then other ids as text. #}
 {% macro id_order(id, is_text) -%}
@@ -11,11 +11,6 @@ END NULLS LAST, {% endif %}{{ id | safe }}
 
 {% macro nearest_first(partition, is_text) -%}
 row_number() OVER (PARTITION BY {{ partition | safe }} ORDER BY similarity DESC, {{ id_order('neighbor_id', is_text) }})
-{%- endmacro %}
-
-{# A score is rounded for ranking only, so that floating-point noise cannot break a tie. #}
-{% macro best_first(score, id, is_text) -%}
-round({{ score | safe }}, 9) DESC, {{ id_order(id, is_text) }}
 {%- endmacro %}
 
 {# An id that no user or item has. It stands for a newcomer, or for text among integer ids. #}
@@ -43,4 +38,31 @@ END
 
 {% macro id_type(is_text) -%}
 {% if is_text %}STRING{% else %}BIGINT{% endif %}
+{%- endmacro %}
+
+{# A number with its last bits rounded off, whatever its size, by Veltkamp's splitting. #}
+{% macro significant(value, lost_bits) -%}
+{% set scaled %}({{ value | safe }}) * {{ 2.0 ** lost_bits + 1 }}{% endset %}
+({{ scaled }} - ({{ scaled }} - ({{ value | safe }})))
+{%- endmacro %}
+
+{# How far apart two scores may lie and still be ranked as equal, with room to spare. #}
+{% macro below(bar, unit) -%}
+{{ bar | safe }} - 1e-7 * (abs({{ bar | safe }}){% if unit %} + (SELECT unit FROM {{ unit }}){% endif %})
+{%- endmacro %}
+
+{# The days from an event to the newest. An undated one is as old as the oldest. #}
+{% macro age(time, times) -%}
+coalesce(greatest(
+    {{ to_micros(times ~ '.newest') }} - {{ to_micros('coalesce(' ~ time ~ ', ' ~ times ~ '.oldest)') }}, 0
+), 0) / 864e8
+{%- endmacro %}
+
+{# Two tiers up, an item or a user has twice the ratings. #}
+{% macro tier(count) -%}
+CAST(round(2 * log2({{ count | safe }})) AS TINYINT)
+{%- endmacro %}
+
+{% macro names(columns, prefix='') -%}
+{% for column in columns %}{{ prefix | safe }}{{ column | safe }}{% if not loop.last %}, {% endif %}{% endfor %}
 {%- endmacro %}

@@ -11,7 +11,6 @@ from hypothesis import HealthCheck, settings
 from tests.support import SMALL, parquet_rows
 from uusql import Recommender
 from uusql.cli.run import run
-from uusql.spark.session import spark_session
 
 settings.register_profile(
     "seeded",
@@ -96,6 +95,8 @@ def spark():
     pytest.importorskip("pyspark", reason="pyspark is not installed (the extra `spark`)")
     if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
         pytest.skip("Spark needs Java, and none is installed")
+    from uusql.spark.session import spark_session
+
     with spark_session("local[2]") as session:
         yield session
 

@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 
 from tests.support import VARIANTS, close_lists, lists_of, made_ratings, near, users_of, variant_id
 from uusql import Recommender
-from uusql.scoring import user_side, workers
+from uusql.engines import duck
+from uusql.plans import lists
 
 
 @pytest.fixture(autouse=True)
 def never_small(monkeypatch):
-    monkeypatch.setattr(user_side, "SMALL_BATCH", 0)
-    monkeypatch.setattr(workers, "ROWS_PER_BATCH", 400)
+    monkeypatch.setattr(lists, "SMALL_JOB", 0)
+    monkeypatch.setattr(duck, "BLOCK_ROWS", 4000)
 
 
 def check_lists(seed, options, n, text=False, filters=None):

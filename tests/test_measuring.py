@@ -7,8 +7,8 @@ import pytest
 from tests.reference import Reference
 from tests.support import made_ratings, near
 from uusql import Recommender, Settings
-from uusql.measuring.metrics import Measurer
-from uusql.measuring.splits import Split
+from uusql.tasks.measuring.metrics import Measurer
+from uusql.tasks.measuring.splits import Split
 
 RATINGS = made_ratings(7, users=30, items=25)
 DATED = [(*row, f"2020-01-{1 + number % 28:02}") for number, row in enumerate(RATINGS)]

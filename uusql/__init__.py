@@ -2,8 +2,8 @@
 
 from uusql.core.errors import InputError, UnknownUserError, UsageError, UusqlError
 from uusql.core.result import Result
+from uusql.models.settings import Settings
 from uusql.recommender import Recommender
-from uusql.settings import Settings
 from uusql.version import __version__
 
 __all__ = [

@@ -1,6 +1,3 @@
--- One row is a user (or item) that has ratings, with the columns of asked/users.sql.
-SELECT
-    row_number() OVER (ORDER BY {{ id }}) AS position,
-    {{ id }} AS shown_user,
-    {{ id }} AS user_id
-FROM {{ ref('source') }}
+-- One row is a user, or an item, that has ratings.
+SELECT row_number() OVER (ORDER BY {{ id }}) AS position, {{ id }} AS shown_user, {{ id }} AS user_id
+FROM {{ ref('known_users' if id == 'user_id' else 'item_popularity') }} AS known

@@ -36,3 +36,17 @@ epoch_us(try_strptime({{ text | safe }}, [
 {% macro members(list) -%}
 (SELECT unnest({{ list }}))
 {%- endmacro %}
+
+{# A tiny value would be lost in the sum. #}
+{% macro log1p(value) -%}
+CASE WHEN {{ value | safe }} < 1e-8 THEN {{ value | safe }} ELSE ln(1 + {{ value | safe }}) END
+{%- endmacro %}
+
+{# An aggregate: the n-th highest value or, of fewer, the lowest. #}
+{% macro least_of_highest(value, n) -%}
+list_min(max({{ value | safe }}, {{ n }}))
+{%- endmacro %}
+
+{% macro sum_of_hashes(alias) -%}
+sum(hash({{ alias | safe }}))
+{%- endmacro %}

@@ -40,3 +40,15 @@ unix_micros(coalesce(
 {% macro members(list) -%}
 (SELECT explode({{ list }}))
 {%- endmacro %}
+
+{% macro log1p(value) -%}
+log1p({{ value | safe }})
+{%- endmacro %}
+
+{% macro least_of_highest(value, n) -%}
+array_min(slice(sort_array(collect_list({{ value | safe }}), FALSE), 1, max({{ n }})))
+{%- endmacro %}
+
+{% macro sum_of_hashes(alias) -%}
+sum(CAST(xxhash64({{ alias | safe }}.*) AS DECIMAL(38, 0)))
+{%- endmacro %}

@@ -1,15 +1,12 @@
--- One row is one of the best n items that a user has not rated.
+-- One row is one of the best n items for a user.
 SELECT
-    users.shown_user AS user_id,
-    ranks.rank,
-    {% if coded %}items.shown_item{% else %}ranks.item_id{% endif %} AS item_id,
-    items.title,
-    ranks.score
-    {% if has_fallback %}
-    , ranks.source
-    {% endif %}
-FROM {{ ref('ranks') }} AS ranks
-INNER JOIN {{ ref('users') }} AS users ON ranks.user_id = users.user_id
-LEFT JOIN {{ ref('items') }} AS items ON ranks.item_id = items.item_id
-WHERE ranks.rank <= {{ n }}
-ORDER BY users.position, ranks.rank
+    users.shown_user AS user_id, lists.rank, {% if codes %}codes.id{% else %}lists.item_id{% endif %} AS item_id, lists.title, lists.score
+    {%- if fallback != 'none' %}, lists.source{% endif %}
+
+FROM {{ own('recommendations') }} AS lists
+INNER JOIN {{ users }} AS users ON lists.user_id = users.user_id
+{% if codes %}
+INNER JOIN {{ codes }} AS codes ON lists.item_id = codes.code
+{% endif %}
+WHERE lists.rank <= {{ n }}
+ORDER BY users.position, lists.rank

@@ -1,9 +1,5 @@
--- One row is a user (or item) asked about that has no ratings.
+-- One row is a user, or an item, that is asked about and has no ratings.
 SELECT asked.shown_user
-FROM {{ ref('users') }} AS asked
-{% if kind == 'user' %}
-ANTI JOIN {{ ref('user_means') }} AS rated ON asked.user_id = rated.user_id
-{% else %}
-ANTI JOIN {{ ref('item_popularity') }} AS rated ON asked.user_id = rated.item_id
-{% endif %}
+FROM {{ asked }} AS asked
+ANTI JOIN {{ known }} AS known ON asked.user_id = known.{{ id }}
 ORDER BY asked.position

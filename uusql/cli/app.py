@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from uusql.cli import asking, changing, exporting, inspecting, measuring
+from uusql.cli import asking, changing, exporting, inspecting, measuring, modelling
 from uusql.cli.options import expanded
 from uusql.version import __version__
 
@@ -27,7 +27,9 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
     "Choose a model": {
         "evaluate": measuring.evaluate,
         "tune": measuring.tune,
-        "config": changing.config,
+        "config": modelling.config,
+        "train": modelling.train,
+        "steps": modelling.steps,
     },
     "Look inside": {
         "info": inspecting.info,

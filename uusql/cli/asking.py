@@ -8,14 +8,15 @@ from typer import Argument, Option
 
 from uusql.cli import wording
 from uusql.cli.formats import show
-from uusql.cli.options import AnswerOutput, Connection, ItemFilters, Model
+from uusql.cli.options import AnswerOutput, By, Connection, ItemFilters, Model
 from uusql.core.errors import UsageError
+from uusql.core.wording import Note
 
 Newcomer = Annotated[
     Path | None,
     Option(
         "--ratings",
-        help="In place of USER: a file of items and ratings by someone not in the database.",
+        help="A file of items and ratings: a newcomer's or, for recommend USER, a session's.",
     ),
 ]
 Count = Annotated[int, Option("-n", help="How many.")]
@@ -43,22 +44,20 @@ def predict(
     Example: uusql predict 320 260 153
     """
     if pairs and (words or ratings):
-        raise UsageError(
-            "--pairs takes the place of USER, ITEM and --ratings; give one or the other"
-        )
+        raise UsageError("pairs_and_words")
     user, items = _user_and_items(words, ratings)
     if not (pairs or items):
-        raise UsageError("name a user and some items, as in: uusql predict 320 260 153")
+        raise UsageError("predict_usage")
     with connection.read(sample_unasked=output.is_text) as recommender:
         if pairs:
-            result = recommender.predict_pairs(pairs, show_sql=output.show_sql, **model)
+            result = recommender.predict_pairs(pairs, **output.shown, **model)
         else:
-            result = recommender.predict(
-                user, items, ratings=ratings, show_sql=output.show_sql, **model
-            )
+            result = recommender.predict(user, items, ratings=ratings, **output.shown, **model)
             if not output.is_text:
                 unscored = zip(result, result.reasons, strict=False)
-                result.notes += [f"no score for {r.item_id}: {why}" for r, why in unscored if why]
+                result.notes += [
+                    Note("no_score_for", item=r.item_id, why=why) for r, why in unscored if why
+                ]
     show(result, output, wording.predictions)
 
 
@@ -74,13 +73,13 @@ def recommend(
 ) -> None:
     """List the best items that a user has not rated.
 
-    The default model favors obscure items. For lists that people will like, add --preset top-n.
+    The default model favors obscure items. For lists that people will like, add --model learned.
 
-    Example: uusql recommend 320 --preset top-n --where "genres LIKE '%Comedy%'"
+    Example: uusql recommend 320 --model learned --where "genres LIKE '%Comedy%'"
     """
     with connection.read(sample_unasked=output.is_text) as recommender:
         result = recommender.recommend(
-            users or None, n, ratings=ratings, show_sql=output.show_sql, **vars(filters), **model
+            users or None, n, ratings=ratings, **output.shown, **vars(filters), **model
         )
     show(result, output, wording.recommendations)
 
@@ -103,19 +102,11 @@ def explain(
     """
     user, items = _user_and_items(words, ratings)
     if len(items) != 1:
-        raise UsageError("name one user and one item, as in: uusql explain 320 260")
+        raise UsageError("explain_usage")
     with connection.read(sample_unasked=output.is_text) as recommender:
-        settings = recommender.settings(**model)
-        result = recommender.explain(
-            user, items[0], ratings=ratings, show_sql=output.show_sql, **model
-        )
-    if settings.model == "popular":
-        start = "its number of ratings"
-    elif settings.model == "bias" or settings.baseline == "bias":
-        start = "bias"
-    else:
-        start = "no baseline" if settings.baseline == "none" else f"the {settings.model}'s mean"
-    show(result, output, partial(wording.explanation, start=start))
+        settings = recommender.settings(**{k: v for k, v in model.items() if k != "step"})
+        result = recommender.explain(user, items[0], ratings=ratings, **output.shown, **model)
+    show(result, output, partial(wording.explanation, settings=settings))
 
 
 def similar(
@@ -125,6 +116,8 @@ def similar(
     ids: Annotated[list[str], Argument(metavar="ID", help="One user, or one or more items.")],
     *,
     n: Count = 10,
+    by: By = None,
+    filters: ItemFilters,
     output: AnswerOutput,
     model: Model,
     connection: Connection,
@@ -136,13 +129,18 @@ def similar(
     Example: uusql similar item 260 1196
     """
     if kind == "user" and len(ids) > 1:
-        raise UsageError("name one user; for all of them: uusql export OUT --similar user")
+        raise UsageError("one_similar_user")
+    if kind == "user" and (by or filters != ItemFilters()):
+        raise UsageError("bad_by" if by else "filters_need_items", by=by)
     with connection.read(sample_unasked=output.is_text) as recommender:
         if kind == "user":
-            result = recommender.similar_users(ids[0], n, show_sql=output.show_sql, **model)
+            result = recommender.similar_users(ids[0], n, **output.shown, **model)
         else:
-            result = recommender.similar_items(ids, n, show_sql=output.show_sql, **model)
-    heading = f"{kind}s similar to {', '.join(each.strip() for each in ids)}:"
+            result = recommender.similar_items(
+                ids, n, by=by, **vars(filters), **output.shown, **model
+            )
+    relation = "bought together with" if by else "similar to"
+    heading = f"{kind}s {relation} {', '.join(each.strip() for each in ids)}:"
     show(result, output, partial(wording.similar, heading=heading))
 
 
@@ -158,5 +156,5 @@ def search(
     Example: uusql search amelie
     """
     with connection.read(sample_unasked=output.is_text) as recommender:
-        result = recommender.search(" ".join(words), n, show_sql=output.show_sql)
+        result = recommender.search(" ".join(words), n, **output.shown)
     show(result, output, wording.found)

@@ -1,20 +1,17 @@
 """The commands that change the database."""
 
 import sys
-from dataclasses import asdict
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from uusql.cli import load_summary, terminal
-from uusql.cli.formats import print_lines, show
-from uusql.cli.options import Connection, Output, Reading
+from uusql.cli.formats import print_lines
+from uusql.cli.options import Connection, Reading
 from uusql.core import paths
 from uusql.core.errors import UsageError
-from uusql.core.result import Result
 from uusql.core.wording import Note
 from uusql.recommender import Recommender
-from uusql.settings import Settings
 from uusql.tasks import download as movielens
 
 Append = Annotated[bool, Option("--append", help="Add to the stored ratings or items.")]
@@ -58,6 +55,9 @@ def load(
             help="Load events, not ratings. Default: if there are no ratings, or all are equal."
         ),
     ] = None,
+    train: Annotated[
+        bool, Option(help="Fit the learned model too, if it is the stored one.")
+    ] = True,
     quantity: Annotated[str | None, _event_column("The quantity or play count")] = None,
     order: Annotated[str | None, _event_column("The order or basket")] = None,
     event: Annotated[str | None, _event_column("The kind of event")] = None,
@@ -69,7 +69,7 @@ def load(
     Example: uusql load ratings.csv --items movies.csv
     """
     with connection.write() as recommender:
-        modes = {"append": append, "replace": replace, "implicit": implicit}
+        modes = {"append": append, "replace": replace, "implicit": implicit, "train": train}
         columns = {"quantity": quantity, "order": order, "event": event} | reading.given()
         _load(recommender, files or None, items=items, query=query, **modes, **columns)
 
@@ -141,45 +141,3 @@ def unrate(user: User, item: Item, *, connection: Connection) -> None:
     with connection.write() as recommender:
         recommender.unrate(user, item)
     print_lines([f"user {user.strip()} no longer rates {item.strip()}"])
-
-
-def config(
-    action: Annotated[
-        Literal["show", "set", "reset"], Argument(metavar="show|set|reset", help="What to do.")
-    ] = "show",
-    words: Annotated[
-        list[str] | None,
-        Argument(metavar="NAME VALUE", help="For reset, only names; without any, all."),
-    ] = None,
-    *,
-    output: Output,
-    connection: Connection,
-) -> None:
-    """Show, set or reset the stored settings, which commands and views both follow.
-
-    Example: uusql config set preset top-n
-    """
-    words = words or []
-    if (action == "set" and (not words or len(words) % 2)) or (action == "show" and words):
-        raise UsageError("config_usage")
-    opened = (
-        connection.read(sample_unasked=output.is_text) if action == "show" else connection.write()
-    )
-    with opened as recommender:
-        if action == "set":
-            recommender.configure(**dict(zip(words[::2], words[1::2], strict=True)))
-        elif action == "reset":
-            recommender.reset(*words)
-        values = asdict(recommender.settings())
-        defaults = asdict(Settings(implicit=recommender.info()["feedback"] == "implicit"))
-    rows = [(name.replace("_", "-"), values[name], defaults[name]) for name in values]
-
-    def as_text(result: Result) -> list[str]:
-        shown = [row for row in result if action == "show" or row.value != row.default]
-        return [
-            f"{row.setting} = {row.value}"
-            + (f" (default {row.default})" * (row.value != row.default))
-            for row in shown
-        ] or ["all settings are at their defaults"]
-
-    show(Result(["setting", "value", "default"], rows), output, as_text)

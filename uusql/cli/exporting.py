@@ -1,5 +1,10 @@
 """The export command."""
 
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,11 +13,11 @@ from typer import Argument, Option
 
 from uusql.cli import terminal, wording
 from uusql.cli.formats import print_lines, show
-from uusql.cli.options import AnswerOutput, Connection, ItemFilters, Model, option
+from uusql.cli.options import AnswerOutput, By, Connection, ItemFilters, Model, option
 from uusql.core.errors import UsageError
 from uusql.engines.instance import size_in_bytes
-from uusql.exporting.export import ExportSummary
 from uusql.ingest.options import ReadOptions
+from uusql.tasks.exporting.export import ExportSummary
 
 
 @dataclass
@@ -36,7 +41,10 @@ class Cluster:
 
 def export(
     out: Annotated[
-        str | None, Argument(metavar="OUT", help="A .parquet, .csv, .jsonl or .xlsx file.")
+        str | None,
+        Argument(
+            metavar="OUT", help="A .parquet, .csv, .jsonl or .xlsx file, or - for standard output."
+        ),
     ] = None,
     *,
     n: Annotated[int, Option("-n", help="The length of each list.")] = 10,
@@ -46,9 +54,16 @@ def export(
         Literal["user", "item"] | None,
         Option(help="In place of recommendations: the nearest to every user, or every item."),
     ] = None,
+    by: By = None,
+    format: Annotated[
+        Literal["csv", "jsonl", "parquet"] | None, Option(help="For standard output. Default: csv.")
+    ] = None,
     force: Annotated[bool, Option("--force", help="Replace an existing file or table.")] = False,
     show_sql: Annotated[
         bool, Option("--show-sql", help="Print SQL that gives the rows in the DuckDB shell.")
+    ] = False,
+    show_plan: Annotated[
+        bool, Option("--show-plan", help="Print the stages that would be run.")
     ] = False,
     filters: ItemFilters,
     model: Model,
@@ -61,14 +76,24 @@ def export(
 
     Example: uusql export lists.parquet --preset top-n
     """
-    if similar and (users or filters != ItemFilters() or show_sql):
-        raise UsageError("--similar makes no sense with --users, --show-sql or the filters")
+    if similar and (users or show_sql):
+        raise UsageError("similar_and_users")
+    if similar == "user" and filters != ItemFilters():
+        raise UsageError("filters_need_items")
+    if by and not similar:
+        raise UsageError("by_needs_similar")
+    if format and out != "-":
+        raise UsageError("format_needs_stdout")
+    asked = {**model, **({} if similar == "user" else vars(filters))}
     if cluster.engine == "duckdb" and cluster != Cluster():
         raise UsageError("--master, --from, --items and --load-option need --engine spark")
-    if show_sql:
+    if show_sql or show_plan:
         with connection.read() as recommender:
-            query = recommender.export_sql(n, users=users, **vars(filters), **model)
-        show(query, AnswerOutput(show_sql=True))
+            if show_sql:
+                shown = recommender.export_sql(n, users=users, **asked)
+            else:
+                shown = recommender.export_plan(n, similar=similar, by=by, **asked)
+        show(shown, AnswerOutput(show_sql=show_sql, show_plan=show_plan))
         return
     terminal.on_interrupt("stopped; the same command goes on from here")
     if cluster.engine == "spark":
@@ -76,15 +101,35 @@ def export(
             raise UsageError("--engine spark writes recommendations to OUT, as Parquet")
         options = {"n": n, "force": force, "users": users, **vars(filters), **model}
         summary = _on_spark(cluster, connection, out, options)
-    else:
-        where_to: dict[str, Any] = {"path": out, "n": n, "table": table, "force": force}
+        print_lines([wording.exported(summary)])
+        terminal.note(*summary.notes)
+        return
+    with _destination(out, format or "csv") as path:
+        where_to: dict[str, Any] = {"path": path, "n": n, "table": table, "force": force}
         with connection.write() if table else connection.read() as recommender:
             if similar:
-                summary = recommender.export_similar(similar, **where_to, **model)
+                summary = recommender.export_similar(similar, by=by, **where_to, **asked)
             else:
-                summary = recommender.export(users=users, **where_to, **vars(filters), **model)
-    print_lines([wording.exported(summary)])
+                summary = recommender.export(users=users, **where_to, **asked)
+    if out != "-":
+        print_lines([wording.exported(summary)])
     terminal.note(*summary.notes)
+
+
+@contextmanager
+def _destination(out: str | None, format: str) -> Iterator[str | Path | None]:
+    """For -, a file that is copied to standard output once it is whole."""
+    if out != "-":
+        yield out
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        yield (path := Path(folder, f"lists.{format}"))
+        terminal.end_progress()
+        if sys.stdout.isatty():
+            print_lines(path.read_text(encoding="utf-8", errors="replace").splitlines())
+        else:
+            with path.open("rb") as file:
+                shutil.copyfileobj(file, sys.stdout.buffer)
 
 
 def _on_spark(

@@ -12,6 +12,7 @@ from typing import Any
 from uusql.cli import terminal
 from uusql.cli.options import Output
 from uusql.core import spreadsheets
+from uusql.core.errors import UusqlError
 from uusql.core.result import Result
 
 Lines = Callable[[Result], Iterable[str]]
@@ -21,6 +22,8 @@ def show(result: Result, output: Output, as_text: Lines | None = None) -> None:
     terminal.end_progress()
     if getattr(output, "show_sql", False):
         print(result.rows[0][0])
+    elif getattr(output, "show_plan", False) and output.is_text:
+        print_lines(_plan(result))
     elif output.format == "json":
         _print_json(result)
     elif output.format == "csv":
@@ -55,6 +58,12 @@ def table(result: Result, decimals: int | None = 4) -> Iterator[str]:
         yield "  ".join(padded).rstrip()
 
 
+def _plan(result: Result) -> Iterator[str]:
+    for number, stage in enumerate(result, 1):
+        yield f"{number}. {stage.stage}, {stage.runs}" + f", from {stage.reads}" * bool(stage.reads)
+        yield from [f"   {stage.about}"] * bool(stage.about)
+
+
 def _print_json(result: Result) -> None:
     def plain(value: Any) -> Any:
         if isinstance(value, Decimal):
@@ -79,7 +88,7 @@ def _print_csv(result: Result) -> None:
             return value
         if column.endswith("_id"):
             if re.search(spreadsheets.ID_FORMULA, value, re.DOTALL | re.ASCII):
-                raise spreadsheets.formula_id(value, "use --format json, or export to .parquet")
+                raise UusqlError("formula_id_in_output", value=value)
         elif re.search(spreadsheets.TEXT_FORMULA, value):
             neutralized += 1
             value = spreadsheets.NEUTRALIZER + value

@@ -17,9 +17,10 @@ from uusql.cli.formats import show, table
 from uusql.cli.options import Connection, Output
 from uusql.core.errors import UusqlError
 from uusql.core.result import Result
+from uusql.core.wording import counted
 from uusql.engines.instance import size_in_bytes
+from uusql.models.settings import Settings
 from uusql.recommender import Recommender
-from uusql.settings import FIELDS
 from uusql.store.database import default_path
 
 Write = Annotated[bool, Option("--write", help="Allow changes.")]
@@ -38,8 +39,13 @@ def info(*, output: Output, connection: Connection) -> None:
         elif facts["ratings"]:
             yield f"scale: {facts['lowest']:g} to {facts['highest']:g}"
         yield f"density: {facts['density']:.2%}"
-        changed = [f"{k} = {v}" for k, v in settings.items() if v != FIELDS[k].default]
-        yield f"settings: {', '.join(changed).replace('_', '-') or 'the defaults'}"
+        changed = [
+            f"{name.replace('_', '-')} = {v}" for name, v in Settings(**settings).changed.items()
+        ]
+        yield f"settings: {', '.join(changed) or 'the defaults'}"
+        if facts["fitted_at"]:
+            since = counted(facts["events_since"], "event")
+            yield f"weights: fitted at {facts['fitted_at']} UTC, with {since} since"
         yield f"format: {facts['format']}"
 
     row = facts | settings

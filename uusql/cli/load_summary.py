@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from uusql.core.wording import counted
+from uusql.core.wording import COMMAND_LINE, counted, worded
 from uusql.tasks.load_summary import LoadSummary
 
 
@@ -20,6 +20,10 @@ def lines(summary: LoadSummary) -> Iterator[str]:
     else:
         scale = ", on a scale of {:g} to {:g}".format(*summary.scale) if summary.scale else ""
         yield f"the database holds {counted(summary.ratings, 'rating')}, {people}{scale}"
+    if summary.trained:
+        yield "fitted the learned model's weights"
+    if summary.advice:
+        yield worded(summary.advice, COMMAND_LINE)
 
 
 def _fates(summary: LoadSummary) -> str:

@@ -1,6 +1,6 @@
 """The commands that measure models."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -10,9 +10,9 @@ from uusql.cli import terminal
 from uusql.cli.formats import show
 from uusql.cli.options import Connection, Model, Output, option
 from uusql.core.errors import UsageError
-from uusql.measuring import plots
-from uusql.measuring.metrics import ERRORS, LISTS
-from uusql.settings import flag
+from uusql.core.wording import COMMAND_LINE
+from uusql.tasks.measuring import plots
+from uusql.tasks.measuring.metrics import ERRORS, LISTS
 
 Plot = Annotated[Path | None, Option(help="Also draw the result, as .png, .svg or .pdf.")]
 Force = Annotated[bool, Option("--force", help="Replace the plot's file if it exists.")]
@@ -85,9 +85,9 @@ def tune(
         tuning = recommender.tune(**vars(measuring), **model)
     show(tuning.results, output)
     options = " ".join(
-        flag(name if value else f"no_{name}")
+        COMMAND_LINE.option(name if value else f"no_{name}")
         if isinstance(value, bool)
-        else f"{flag(name)} {value}"
+        else f"{COMMAND_LINE.option(name)} {value}"
         for name, value in tuning.best.items()
     )
     before = (
@@ -98,9 +98,9 @@ def tune(
         plots.plot_tuning(tuning.results, tuning.metric, plot, force)
     if save:
         with connection.write() as recommender:
-            old = asdict(recommender.settings())
+            old = dict(recommender.settings())
             recommender.configure(**tuning.best)
-            new = asdict(recommender.settings())
+            new = dict(recommender.settings())
         changed = " ".join(f"{name} {value}" for name, value in old.items() if value != new[name])
         back = f"; to go back: uusql config set {changed}" if changed else ""
         terminal.note(f"stored these settings{back}")

@@ -12,13 +12,20 @@ from typing import Annotated, Any, Literal, NewType
 
 import typer
 
-from uusql import settings
 from uusql.cli import terminal
+from uusql.core.errors import UsageError
+from uusql.core.wording import COMMAND_LINE
+from uusql.models import FAMILIES
+from uusql.models.settings import all_settings
 from uusql.recommender import Recommender
 from uusql.store.database import default_path
 
 Model = NewType("Model", dict[str, Any])
 """The model's settings, as far as they were given."""
+
+By = Annotated[
+    Literal["order"] | None, typer.Option(help="order: the items that are bought together.")
+]
 
 
 def option(default: Any, *names: str, **details: Any) -> Any:
@@ -83,6 +90,11 @@ class AnswerOutput(Output):
     show_sql: bool = option(
         False, "--show-sql", help="Print SQL that gives the answer in the DuckDB shell."
     )
+    show_plan: bool = option(False, "--show-plan", help="Print the stages that would be run.")
+
+    @property
+    def shown(self) -> dict[str, bool]:
+        return {"show_sql": self.show_sql, "show_plan": self.show_plan}
 
 
 @dataclass
@@ -131,7 +143,7 @@ def expanded(command: Callable[..., None]) -> Callable[..., None]:
         kind = parameter.annotation
         if kind is Model or is_dataclass(kind):
             members = _model_options() if kind is Model else _group_options(kind)
-            groups[parameter.name] = (dict if kind is Model else kind, [m.name for m in members])
+            groups[parameter.name] = (_model if kind is Model else kind, [m.name for m in members])
             parameters += members
         else:
             parameters.append(parameter.replace(kind=parameter.KEYWORD_ONLY))
@@ -172,24 +184,43 @@ def _group_options(group: Any) -> list[inspect.Parameter]:
     ]
 
 
+def _model(step: list[str] | None, **settings: Any) -> dict[str, Any]:
+    formulas = {}
+    for assignment in step or []:
+        name, _, file = assignment.partition("=")
+        if not file:
+            raise UsageError("step_not_assigned", value=assignment)
+        formulas[name] = Path(file)
+    return settings | ({"step": formulas} if formulas else {})
+
+
 def _model_options() -> list[inspect.Parameter]:
     """Values stay text here: the settings check them, and `tune` takes lists of them."""
-    presets = "accurate: the lowest rating error. top-n: the best lists."
+    presets = "accurate: the lowest rating error. top-n: lists from the nearest users."
+    step = "Your own formula for a step, for this command only. May be repeated."
     options = [
         _parameter(
             "preset", str | None, None, metavar="NAME", help=presets, rich_help_panel="Model"
-        )
+        ),
+        _parameter(
+            "step", list[str] | None, None, metavar="NAME=FILE", help=step, rich_help_panel="Model"
+        ),
     ]
-    for name, each in settings.FIELDS.items():
-        flag, choices = settings.flag(name), each.metadata["choices"]
-        panel = "Model, finer points" if name in settings.PRESET_PARTS else "Model"
-        details = {"help": each.metadata["help"], "rich_help_panel": panel}
-        if each.type is bool:
+    for name, each in all_settings().items():
+        details = {"help": each.help, "rich_help_panel": each.panel}
+        if isinstance(each.default, bool):
             options.append(_parameter(name, bool | None, None, **details))
-        else:
-            usual = f"{each.default} (default), " + ", ".join(choices[1:]) if choices else ""
-            details["help"] += f" One of {usual}." if choices else f" Default: {each.default:g}."
-            flags = ("-k", flag) if name == "neighbors" else (flag,)
-            metavar = "NAME" if choices else "N"
-            options.append(_parameter(name, str | None, None, *flags, metavar=metavar, **details))
+            continue
+        if each.choices:
+            details["help"] += f" One of {each.default} (default), {', '.join(each.choices[1:])}."
+        elif not each.parse:
+            own = (
+                f", for {f.name} {f.defaults[name]:g}"
+                for f in FAMILIES.values()
+                if name in f.defaults
+            )
+            details["help"] += f" Default: {each.default:g}{''.join(own)}."
+        flags = ["-k"] * (name == "neighbors") + [COMMAND_LINE.option(name)]
+        metavar = each.form or ("NAME" if each.choices else "N")
+        options.append(_parameter(name, str | None, None, *flags, metavar=metavar, **details))
     return options

@@ -7,7 +7,9 @@ from typing import Any
 from uusql.cli.formats import table
 from uusql.core.result import Result
 from uusql.core.wording import counted
-from uusql.exporting.export import ExportSummary
+from uusql.models import FAMILIES
+from uusql.models.settings import Settings
+from uusql.tasks.exporting.export import ExportSummary
 
 
 def named(item: object, title: str | None) -> str:
@@ -19,7 +21,8 @@ def _who(user: object) -> str:
 
 
 def _source(row: Any) -> str:
-    return " (bias fallback)" if getattr(row, "source", None) == "bias" else ""
+    source = getattr(row, "source", None)
+    return f" ({source} fallback)" if source in FAMILIES and FAMILIES[source].filling else ""
 
 
 def predictions(result: Result) -> Iterator[str]:
@@ -30,7 +33,7 @@ def predictions(result: Result) -> Iterator[str]:
             if row.score is None:
                 answer = f"no score: {reason}"
             elif row.prediction is None:
-                answer = f"score {row.score:.3f} (not a rating)"
+                answer = f"score {row.score:.3f} (not a rating){_source(row)}"
             else:
                 answer = f"{row.prediction:.3f}{_source(row)}"
             yield f"  {named(row.item_id, row.title)}: {answer}"
@@ -47,7 +50,10 @@ def similar(result: Result, heading: str) -> Iterator[str]:
     if result.rows:
         yield heading
     for row in result:
-        yield f"  {named(row.neighbor_id, getattr(row, 'title', None))}: {row.similarity:.3f}"
+        line = f"  {named(row.neighbor_id, getattr(row, 'title', None))}: {row.similarity:.3f}"
+        if hasattr(row, "lift"):
+            line += f" (in {counted(row.shared, 'order')}, lift {row.lift:.1f})"
+        yield line
 
 
 def found(result: Result) -> Iterator[str]:
@@ -55,30 +61,31 @@ def found(result: Result) -> Iterator[str]:
         yield f"{named(row.item_id, row.title)}: {counted(row.rating_count, 'rating')}"
 
 
-def explanation(result: Result, start: str) -> Iterator[str]:
-    """`start` says what the starting point is, where it is not the biases."""
+def explanation(result: Result, settings: Settings) -> Iterator[str]:
     first = result[0]
+    family = FAMILIES[first.source] if _source(first) else settings.family
     yield f"{named(first.item_id, first.title)} for {_who(first.user_id)}:"
     if first.score is not None:
-        if hasattr(first, "global_mean") and (start == "bias" or _source(first)):
+        start = family.start(settings)
+        if family.shows_biases(settings):
             start = (
                 f"global mean {first.global_mean:.3f}, user bias {first.user_bias:+.3f}, "
                 f"item bias {first.item_bias:+.3f}"
             )
         yield f"  start: {first.start:.3f} ({start})"
+    if hasattr(first, "trend") and not _source(first):
+        yield f"  trend: the model's part is multiplied by {first.trend:.3f}"
     for kind, group in groupby((row for row in result if row.kind), key=lambda row: row.kind):
-        columns = [f"similar {kind}", "similarity", "shared", "rating", "contribution"]
+        measures = ("similarity", "shared", "rating", "contribution")
+        words = {"kind": f"similar {kind}"} | dict(zip(measures, measures, strict=True))
+        words |= settings.family.headings(settings)
+        shown = [name for name in measures if words[name]]
         rows = [
-            (
-                named(r.neighbor_id, r.neighbor_title),
-                r.similarity,
-                r.shared,
-                r.rating,
-                r.contribution,
-            )
+            (named(r.neighbor_id, r.neighbor_title), *(getattr(r, name) for name in shown))
             for r in group
         ]
-        yield from (f"  {line}" for line in table(Result(columns, rows), decimals=3))
+        parts = Result([words[name] for name in ("kind", *shown)], rows)
+        yield from (f"  {line}" for line in table(parts, decimals=3))
     if first.score is None:
         yield f"  no score: {first.reason}"
         return

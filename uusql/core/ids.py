@@ -9,6 +9,7 @@ from uusql.core.errors import UsageError
 
 Id = str | int
 MOST_N = 1_000_000
+_NOBODY = 1 - 2**63
 
 
 def as_text(value: object) -> str:
@@ -32,6 +33,13 @@ def is_integer(text: str) -> bool:
 def as_shown(texts: Sequence[str], column_is_text: bool) -> Sequence[Id]:
     """Ids in the type of their column, if they all fit it."""
     return texts if column_is_text or not all(map(is_integer, texts)) else list(map(int, texts))
+
+
+def as_stored(texts: Sequence[str], column_is_text: bool) -> Sequence[Id]:
+    """Ids in the type of their column. One that does not fit becomes one that nothing has."""
+    if column_is_text:
+        return texts
+    return [int(text) if is_integer(text) else _NOBODY + i for i, text in enumerate(texts)]
 
 
 def checked_n(n: int) -> int:

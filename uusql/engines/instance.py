@@ -38,6 +38,8 @@ class Instance:
             "python_enable_replacements": False,
             # It would keep a copy of every Parquet file read.
             "enable_external_file_cache": False,
+            # It would group a whole side of each self-join, for every block.
+            "disabled_optimizers": "partial_aggregate_pushdown",
         }
         if threads:
             config["threads"] = threads

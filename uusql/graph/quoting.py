@@ -4,6 +4,9 @@ import math
 from collections.abc import Iterable
 from os import PathLike
 
+# Spark would expand ${name} even inside a literal.
+_SPARK_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "$": "\\u0024", "\0": "\\u0000"})
+
 
 class Sql(str):
     """Text that already is SQL. Any other text in a template is quoted."""
@@ -37,7 +40,7 @@ def literal(value: object, dialect: str = "duckdb") -> Sql:
 
 def _text(text: str, dialect: str) -> Sql:
     if dialect == "spark":
-        return Sql("'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'")
+        return Sql(f"'{text.translate(_SPARK_ESCAPES)}'")
     quoted = "'" + text.replace("'", "''") + "'"
     if quoted.isprintable():
         return Sql(quoted)
@@ -55,3 +58,16 @@ def identifier(name: str) -> Sql:
 def exact_path(path: PathLike[str]) -> str:
     """A path that DuckDB's readers will not take for a pattern."""
     return "".join(f"[{c}]" if c in "[*?" else c for c in str(path))
+
+
+def listed(values: Iterable[object], dialect: str = "duckdb") -> Sql:
+    """What follows IN. An empty list matches nothing."""
+    return Sql(f"({', '.join(literal(value, dialect) for value in values) or 'NULL'})")
+
+
+def rows_of(
+    columns: Iterable[str], rows: Iterable[Iterable[object]], dialect: str = "duckdb"
+) -> Sql:
+    """What follows FROM, for some rows."""
+    values = ", ".join(listed(row, dialect) for row in rows)
+    return Sql(f"(SELECT * FROM (VALUES {values}) AS given ({', '.join(columns)}))")

@@ -1,6 +1,7 @@
 """Renders one template of sql/."""
 
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -13,18 +14,14 @@ from uusql.version import __version__
 _COMPILED = jinja2.FileSystemBytecodeCache(pattern=f"uusql-{__version__}-%s.cache")
 
 
-def render(template: str, dialect: str = "duckdb", /, **values: Any) -> Sql:
-    return Sql(_environment(dialect).get_template(template + ".sql").render(values).strip())
-
-
-def description(template: str) -> str:
-    """The comment that opens a template, as one line."""
-    lines = []
-    for line in (paths.SQL / f"{template}.sql").read_text(encoding="utf-8").splitlines():
-        if not line.startswith("--"):
-            break
-        lines.append(line.removeprefix("--").strip())
-    return " ".join(lines)
+def render(template: str | Path, dialect: str = "duckdb", /, **values: Any) -> Sql:
+    """A template by its name in sql/, or by the path of a file elsewhere."""
+    environment = _environment(dialect)
+    if isinstance(template, Path):
+        found = environment.from_string(template.read_text(encoding="utf-8"))
+    else:
+        found = environment.get_template(template + ".sql")
+    return Sql(found.render(values).strip())
 
 
 @cache
@@ -42,7 +39,7 @@ def _environment(dialect: str) -> jinja2.Environment:
         bytecode_cache=_COMPILED,
     )
     environment.globals["include"] = lambda name, **values: render(name, dialect, **values)
-    for name in ("macros.sql", f"dialects/{dialect}.sql"):
+    for name in (f"dialects/{dialect}.sql", "macros.sql"):
         macros = vars(environment.get_template(name).module)
         environment.globals.update({key: macros[key] for key in macros if key[0] != "_"})
     return environment

@@ -8,9 +8,10 @@ from uusql.recommender.base import File
 from uusql.recommender.changing import Changing
 from uusql.recommender.exporting import Exporting
 from uusql.recommender.measuring import Measuring
+from uusql.recommender.modelling import Modelling
 
 
-class Recommender(Changing, Exporting, Measuring):
+class Recommender(Changing, Exporting, Measuring, Modelling):
     """A uusql database, read-only unless `write` is set. Threads may share it.
 
     `db` is a file, or ":memory:"; by default `UUSQL_DB`, else ./uusql.duckdb. Methods that score

@@ -1,6 +1,5 @@
 """The methods that change a database."""
 
-from dataclasses import asdict
 from typing import Any
 
 from uusql.core.errors import UsageError, UusqlError
@@ -11,6 +10,7 @@ from uusql.ingest.options import ReadOptions
 from uusql.ingest.sources import Query, Source
 from uusql.recommender.asking import Asking
 from uusql.tasks import edit
+from uusql.tasks import train as training
 from uusql.tasks.load import Load, check_mode
 from uusql.tasks.load_summary import LoadSummary
 
@@ -25,12 +25,13 @@ class Changing(Asking):
         append: bool = False,
         replace: bool = False,
         implicit: bool | None = None,
+        train: bool = True,
         **reading: Any,
     ) -> LoadSummary:
         """Load a file, folder, zip, pattern, list of files, data frame or list of rows.
 
         `query` is a SELECT to load instead, and so for trusted input only. `reading` is as in
-        ReadOptions.
+        ReadOptions. Where the stored model has weights, this fits them too, unless `train` is off.
         """
         if query is not None:
             if ratings is not None:
@@ -40,7 +41,12 @@ class Changing(Asking):
         load = Load(
             self._database, ratings, items, options, append, replace, implicit, self.progress
         )
-        return load.run()
+        with self._database.writing():
+            summary = load.run()
+            if train and self.settings().family.fitted and load.added_events:
+                training.train(self._live, self.progress)
+                summary.trained = True
+        return summary
 
     def check_load(self, *, append: bool = False, replace: bool = False) -> None:
         """Raise now what `load` would raise about its mode, before a download is spent on it."""
@@ -56,14 +62,6 @@ class Changing(Asking):
         with self._database.writing():
             edit.unrate(self._database, as_text(user), self._item_id(item))
 
-    def configure(self, **settings: Any) -> None:
-        """Store settings, which commands, Python and the views then follow."""
-        edit.configure(self._database, settings, None)
-
-    def reset(self, *names: str) -> None:
-        """Put the named settings, or all, back to their defaults."""
-        edit.configure(self._database, {}, list(names))
-
     def repair(self) -> None:
         """Mend tables that plain SQL has altered, and renew the views. Any change does so too."""
         self._database.repair()
@@ -71,12 +69,16 @@ class Changing(Asking):
     def info(self) -> dict[str, Any]:
         with self._database.reading() as state, self._database.session() as session:
             info = session.result(render("store/info", ratings=state.current_ratings)).to_dicts()[0]
+            events = session.value("SELECT count(*) FROM ratings")
         meta = state.meta
         if meta.facts.scale:
             info["lowest"], info["highest"] = meta.facts.scale
         info["density"] = info["ratings"] / max(1, info["users"] * info["items"])
         info["feedback"] = "ratings" if meta.facts.has_ratings else "implicit"
-        return info | {"format": meta.format, "settings": asdict(meta.settings())}
+        fitted = meta.weights if meta.has_weights_for(meta.settings()) else None
+        info["fitted_at"] = fitted and fitted["fitted_at"]
+        info["events_since"] = fitted and max(0, events - fitted["events"])
+        return info | {"format": meta.format, "settings": dict(meta.settings())}
 
     def sql(self, query: str, parameters: object = None) -> Result:
         """Run SQL on the database. Pass values as `parameters`, for the query's `?` marks."""

@@ -1,16 +1,21 @@
-"""The methods that export lists."""
+"""The methods that export lists. Each takes the filters and the settings of `recommend`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from uusql.core.errors import UsageError
 from uusql.core.ids import checked_n
 from uusql.core.result import Result
-from uusql.exporting.export import Export, ExportSummary
-from uusql.exporting.targets import FileTarget, TableTarget, Target
+from uusql.plans.lists import Lists
 from uusql.recommender.asking import Asking
 from uusql.recommender.base import File
-from uusql.scoring.request import IdList
+from uusql.tasks import showing
+from uusql.tasks.answers import Answers
+from uusql.tasks.exporting.export import Export, ExportSummary, Target
+from uusql.tasks.exporting.targets import FileTarget, TableTarget
+from uusql.tasks.request import IdList
 
 
 class Exporting(Asking):
@@ -22,18 +27,33 @@ class Exporting(Asking):
         table: str | None = None,
         users: IdList | None = None,
         force: bool = False,
-        where: str | None = None,
-        min_ratings: int = 0,
-        allow: IdList | None = None,
-        exclude: IdList | None = None,
         **settings: Any,
     ) -> ExportSummary:
         """Write all users' lists to a .parquet, .csv, .jsonl or .xlsx file, or to a `table`."""
-        target = self._target(path, table, force)
-        with self._request(settings) as request:
-            filters = request.filters(where, min_ratings, allow, exclude)
-            export = Export(request, target, checked_n(n), self.progress)
-            return export.recommendations(users, filters)
+        with (
+            self._target(path, table, force) as target,
+            self._request(settings, filtered=True) as request,
+        ):
+            return Export(request, n).recommendations(target, users)
+
+    def export_similar(
+        self,
+        kind: str,
+        path: File | None = None,
+        n: int = 10,
+        *,
+        table: str | None = None,
+        by: str | None = None,
+        force: bool = False,
+        **settings: Any,
+    ) -> ExportSummary:
+        """Write the n nearest to every "user", or to every "item"."""
+        options = self._similar_options(kind, settings, by)
+        with (
+            self._target(path, table, force) as target,
+            self._request(options, filtered=kind == "item") as request,
+        ):
+            return Export(request, n).similar(target, kind, by)
 
     def export_on_spark(
         self,
@@ -43,66 +63,45 @@ class Exporting(Asking):
         *,
         users: IdList | None = None,
         force: bool = False,
-        where: str | None = None,
-        min_ratings: int = 0,
-        allow: IdList | None = None,
-        exclude: IdList | None = None,
         **settings: Any,
     ) -> ExportSummary:
         """`export`, run by a SparkSession, to a folder of Parquet files."""
         from uusql.spark.exports import export_database
 
-        with self._request(settings) as request:
-            filters = request.filters(where, min_ratings, allow, exclude)
-            return export_database(
-                spark,
-                request,
-                path,
-                n,
-                users=users,
-                filters=filters,
-                force=force,
-                progress=self.progress,
-            )
+        with self._request(settings, filtered=True) as request:
+            return export_database(spark, request, path, n, users=users, force=force)
 
-    def export_sql(
-        self,
-        n: int = 10,
-        *,
-        users: IdList | None = None,
-        where: str | None = None,
-        min_ratings: int = 0,
-        allow: IdList | None = None,
-        exclude: IdList | None = None,
-        **settings: Any,
-    ) -> Result:
+    def export_sql(self, n: int = 10, *, users: IdList | None = None, **settings: Any) -> Result:
         """The SQL that gives `export`'s rows in the DuckDB shell, in one query and unpruned."""
-        with self._asking(settings, show_sql=True) as answers:
-            request = answers.request
-            filters = request.filters(where, min_ratings, allow, exclude)
-            askers = None if users is None else request.listed_users(users)
-            return answers.recommend_sql(askers, n, filters)
+        with self._request(settings, filtered=True) as request:
+            if users is not None:
+                return Answers(request, "sql").recommend(request.listed_users(users), n)
+            plans = Lists(
+                showing.shell_graph(request), request.settings, request.filters, checked_n(n)
+            )
+            return showing.sql(plans.for_everyone(), request.slots)
 
-    def export_similar(
-        self,
-        kind: str,
-        path: File | None = None,
-        n: int = 10,
-        *,
-        table: str | None = None,
-        force: bool = False,
-        **settings: Any,
-    ) -> ExportSummary:
-        """Write the n nearest to every "user", or to every "item"."""
+    def export_plan(
+        self, n: int = 10, *, similar: str | None = None, by: str | None = None, **settings: Any
+    ) -> Result:
+        """The stages that `export`, or `export_similar`, would run."""
+        options = self._similar_options(similar, settings, by) if similar else settings
+        with self._request(options, filtered=similar != "user") as request:
+            return Export(request, n).plan(similar, by)
+
+    def _similar_options(
+        self, kind: str, options: dict[str, Any], by: str | None
+    ) -> dict[str, Any]:
         if kind not in ("user", "item"):
-            raise UsageError(f"--similar takes user or item, not {kind!r}")
-        target = self._target(path, table, force)
-        with self._request(self._comparing(kind, settings)) as request:
-            return Export(request, target, checked_n(n), self.progress).similar(kind)
+            raise UsageError("not_a_choice", name="similar", choices=("user", "item"), value=kind)
+        return self._comparing(kind, options, by)
 
-    def _target(self, path: File | None, table: str | None, force: bool) -> Target:
+    @contextmanager
+    def _target(self, path: File | None, table: str | None, force: bool) -> Iterator[Target]:
         if table is not None and path is None:
-            return TableTarget(self._database, table, force)
-        if path is not None and table is None:
-            return FileTarget(self._database, Path(path).expanduser(), force)
-        raise UsageError("name a file to export to, or a table with --table; not both")
+            with self._database.writing():
+                yield TableTarget(self._database, table, force)
+        elif path is not None and table is None:
+            yield FileTarget(self._database, Path(path).expanduser(), force)
+        else:
+            raise UsageError("file_or_table")

@@ -6,10 +6,10 @@ from typing import Any
 
 from uusql.core.result import Result
 from uusql.ingest.sources import Source
-from uusql.measuring import evaluation, tuning
-from uusql.measuring.metrics import Measurer
-from uusql.measuring.splits import Split
 from uusql.recommender.base import Base
+from uusql.tasks.measuring import evaluation, tuning
+from uusql.tasks.measuring.metrics import Measurer
+from uusql.tasks.measuring.splits import Split
 
 
 class Measuring(Base):
@@ -32,9 +32,11 @@ class Measuring(Base):
         split = Split(folds, holdout, last, split_at, test, seed)
         chosen = self.settings(**settings)
         names = evaluation.chosen_metrics(metrics, chosen.predicts)
-        measurer = Measurer(self._database, names, n, relevant_from, max_users, seed, self.progress)
         split = split if split.given else Split(folds=5, seed=seed)
-        with self._database.reading() as state:
+        with self._database.reading() as state, self._live.reading() as dataset:
+            measurer = Measurer(
+                self._database, dataset, names, n, relevant_from, max_users, seed, self.progress
+            )
             return evaluation.evaluate(measurer, state.current_ratings, split, chosen)
 
     def tune(
@@ -60,7 +62,9 @@ class Measuring(Base):
         combinations = tuning.make_grid(self._database.meta, grid)
         usual = "rmse,coverage" if combinations.predicts else "ndcg,recall"
         names = evaluation.chosen_metrics(metrics or usual, combinations.predicts)
-        measurer = Measurer(self._database, names, n, relevant_from, max_users, seed, self.progress)
         split = split if split.given else Split(holdout=0.2, seed=seed)
-        with self._database.reading() as state:
+        with self._database.reading() as state, self._live.reading() as dataset:
+            measurer = Measurer(
+                self._database, dataset, names, n, relevant_from, max_users, seed, self.progress
+            )
             return tuning.tune(measurer, state.current_ratings, split, combinations)

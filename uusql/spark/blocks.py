@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from uusql.core.facts import Facts
 from uusql.core.progress import Progress
 from uusql.core.wording import counted
-from uusql.exporting.export import ExportSummary
 from uusql.graph.quoting import Sql
 from uusql.graph.render import render
-from uusql.settings import Settings
+from uusql.models.settings import Settings
 from uusql.spark.store import Store, as_pattern
+from uusql.tasks.exporting.export import ExportSummary
 from uusql.templating.graph import Graph, Step
 from uusql.templating.model import for_askers, for_items, model
 from uusql.templating.questions import Filters

@@ -13,20 +13,20 @@ from uusql.core.progress import Progress, silent
 from uusql.core.wording import counted
 from uusql.engines.instance import Instance
 from uusql.engines.session import Session
-from uusql.exporting.export import ExportSummary
 from uusql.graph.quoting import Sql, literal
 from uusql.graph.render import render
 from uusql.ingest import lists
 from uusql.ingest.items import read_items
 from uusql.ingest.options import ReadOptions
 from uusql.ingest.sources import Reader, Source
+from uusql.models.settings import Settings, resolve
 from uusql.scoring.request import IdList, Request, is_table
-from uusql.settings import Settings, resolve
 from uusql.spark.blocks import Blocks
 from uusql.spark.inputs import read_events
 from uusql.spark.session import spark_errors
 from uusql.spark.store import Store
 from uusql.store.database import Database
+from uusql.tasks.exporting.export import ExportSummary
 from uusql.templating.questions import Filters
 
 if TYPE_CHECKING:

@@ -1,82 +1,120 @@
 """The views and macros that make the file a recommender in the stock DuckDB shell."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from uusql.core.facts import RATING_COLUMNS
 from uusql.engines.session import Session
+from uusql.graph.compose import compose
 from uusql.graph.quoting import Sql, literal
-from uusql.graph.render import description, render
+from uusql.graph.relation import Relation, table
+from uusql.graph.render import render
+from uusql.graph.steps import Graph
+from uusql.models.wiring import model_graph
+from uusql.plans.macros import MACROS, macros
+from uusql.store.formulas import (
+    MARK,
+    RELEASED_VIEWS,
+    read_formulas,
+    replacements,
+    users_relations,
+)
 from uusql.store.meta import Meta
-from uusql.templating import questions
-from uusql.templating.graph import Graph
-from uusql.templating.model import model
 
 TABLES = ("ratings", "items", "uusql_meta", "uusql_history")
-# Steps of the model that are views under their own names, each after those that it reads.
-_STEPS = (
-    "user_means",
-    "item_popularity",
-    "item_biases",
-    "user_biases",
-    "centered_ratings",
-    "user_similarities",
-)
-_OUTPUTS = ("item_similarities", "neighbors", "predictions", "recommendations")
-VIEWS = ("current_ratings", *_STEPS, *_OUTPUTS, "blended_recommendations")
-MACROS = ("predict", "recommend", "explain_score")
-# A comment that starts like this tells uusql's views and macros from the user's.
-_MARK = "uusql: "
 
 
-def users_names(session: Session) -> set[str]:
+def users_names(session: Session, relations: Collection[str] = TABLES + RELEASED_VIEWS) -> set[str]:
     """The names that uusql wants, but that the user's own tables, views or macros have."""
-    sql = render("store/users_names", relations=TABLES + VIEWS, macros=MACROS, mark=_MARK)
+    sql = render("store/users_names", relations=list(relations), macros=MACROS, mark=MARK)
     return {name for (name,) in session.rows(sql)}
 
 
-def install(session: Session, meta: Meta, taken: set[str]) -> None:
-    """Write the views and macros for the stored settings, except under names that are taken."""
-    statements = []
-    for kind, name, definition, comment in _definitions(meta, taken):
-        if name not in taken:
-            statements += [
-                f"CREATE OR REPLACE {kind.split()[0]} {name}{definition}",
-                f"COMMENT ON {kind} {name} IS {literal(_MARK + comment)}",
-            ]
-    session.rows(";\n".join(statements))
-
-
-def _definitions(meta: Meta, taken: set[str]) -> Iterator[tuple[str, str, str, str]]:
-    def view(name: str, query: Sql, comment: str) -> tuple[str, str, str, str]:
-        return "VIEW", name, f" AS {query}\n", comment
-
+def stored_graph(meta: Meta) -> Graph:
+    """The stored model, on the tables as the shell names them."""
     settings = meta.settings()
-    graph = replace(model(settings, meta.facts), inline=True)
-    events = "views/current_ratings"
-    yield view("current_ratings", render(events, facts=meta.facts), description(events))
-
-    made: list[str] = []
-    for name in _STEPS:
-        query = graph.reading(*made).query(name)
-        yield view(name, query, description(f"model/{name}"))
-        made += [] if name in taken else [name]
-    for name in _OUTPUTS:
-        query = graph.reading(*made).query(f"views/{name}")
-        yield view(name, query, description(f"views/{name}"))
-    blended = replace(model(replace(settings, blend=True), meta.facts), inline=True)
-    query = blended.reading(*made).query("views/recommendations")
-    yield view("blended_recommendations", query, description("model/blend"))
-
-    for name, parameters, query, template in _macros(model(settings, meta.facts)):
-        yield "MACRO TABLE", name, f"({parameters}) AS TABLE {query}\n", description(template)
+    tables = {
+        "ratings": table("ratings", "ratings", columns=RATING_COLUMNS),
+        "items": table("items", "items"),
+    }
+    if meta.has_weights_for(settings):
+        tables[settings.family.fitted] = table(settings.family.fitted, settings.family.fitted)
+    return model_graph(settings, meta.facts, tables)
 
 
-def _macros(graph: Graph) -> Iterator[tuple[str, str, Sql, str]]:
-    # A parameter would shadow a column of the same name, hence the prefix.
-    user = [Sql("for_user")]
-    predict = questions.predict(graph, user, Sql("for_items"))
-    yield "predict", "for_user, for_items", predict, "queries/predict"
-    recommend = questions.recommend(graph, user, Sql("n"))
-    yield "recommend", "for_user, n := 10", recommend, "queries/recommend"
-    explain = questions.explain(graph, user, Sql("for_item"))
-    yield "explain_score", "for_user, for_item", explain, "queries/explain"
+def install(
+    session: Session, meta: Meta, *, is_new: bool, also: Collection[str] = ()
+) -> tuple[str, ...]:
+    """Write a view for each step and the macros, but for the user's. Returns the views' names."""
+    graph, settings = stored_graph(meta), meta.settings()
+    relations = {} if is_new else users_relations(session)
+    queries = replacements(session, relations, graph, meta.views)
+    formulas = read_formulas(session, queries, relations, graph)
+    # A step whose name the user has for something else is written out wherever it is read.
+    foreign = set(relations) - set(queries) | ({meta.weights["table"]} if meta.weights else set())
+
+    roots = [*also, *(name for each in formulas.values() for name in each.reads), *RELEASED_VIEWS]
+    roots += ["bought_together"] * ("order_id" in meta.facts.event_columns)
+    seen: set[Relation] = set()
+    steps = [each for name in roots if name in graph.steps for each in graph.whole(name).walk(seen)]
+    views = {each.name: each for each in steps if not each.is_table and each.name not in foreign}
+
+    stock = {name: each for name, each in views.items() if name not in queries}
+    gone = [name for name in meta.views if name not in (*views, *foreign, *queries)]
+    statements = [f"DROP VIEW IF EXISTS {name}" for name in gone]
+    statements += [f"DROP MACRO TABLE IF EXISTS uusql_{name}" for name in gone]
+    forward: set[str] = set()
+    definitions = {name: _definition(step, views, forward, meta) for name, step in stock.items()}
+    for name in views:
+        if name in stock:
+            definition = f" AS {definitions[name]}"
+            statements += _created("VIEW", f"uusql.main.{name}", definition, stock[name].about)
+        # Later views bind to this empty table in its place, and not to the whole chain behind it.
+        statements.append(f"CREATE TEMP TABLE {name} AS FROM uusql.main.{name} LIMIT 0")
+        if name in forward:
+            session.rows(";\n".join(statements))
+            session.rows(f"FROM {name}")
+            columns = [(column, str(kind)) for column, kind, *_ in session.cursor.description]
+            statements = [render("store/step_macro", name=name, columns=columns)]
+
+    taken = set() if is_new else users_names(session, ())
+    on_views = {
+        name: table(name, render("store/view_in_macro", name=name))
+        for name in (*views, *graph.tables)
+    }
+    for name, parameters, query in macros(replace(graph, tables=on_views), settings):
+        if name not in taken:
+            body = compose(query).replace(_THIS_MACRO, name)
+            statements += _created(
+                "MACRO TABLE", name, f"({parameters}) AS TABLE {body}", query.about
+            )
+    session.rows(";\n".join([*statements, *(f"DROP TABLE temp.{name}" for name in views)]))
+    return tuple(dict.fromkeys([*views, *queries]))
+
+
+_THIS_MACRO = "this_macro"
+
+
+def _definition(
+    step: Relation, views: Mapping[str, Relation], forward: set[str], meta: Meta
+) -> Sql:
+    if step.name == "current_ratings":
+        return render("store/current_ratings_view", facts=meta.facts)
+
+    def view(read: Relation) -> str | None:
+        if read.name not in views:
+            return None
+        if read.name < step.name:
+            return read.name
+        # EXPORT DATABASE writes views in the order of their names. See sql/store/step_macro.sql.
+        forward.add(read.name)
+        return f"uusql_{read.name}()"
+
+    return compose(step, view)
+
+
+def _created(kind: str, name: str, definition: str, comment: str) -> list[str]:
+    return [
+        f"CREATE OR REPLACE {kind.split()[0]} {name}{definition}\n",
+        f"COMMENT ON {kind} {name} IS {literal(MARK + comment)}",
+    ]

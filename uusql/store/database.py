@@ -196,7 +196,7 @@ class Database:
                 new = replace(change(session, found), views_by=__version__, format=FORMAT)
                 if old is None or replace(old, checksum=new.checksum) != new:
                     # A first load has refused any file in which a name was taken.
-                    catalog.install(session, new, catalog.users_names(session) if old else set())
+                    new = replace(new, views=catalog.install(session, new, is_new=old is None))
                 if new != old:
                     write_meta(session, new)
                 # Until now, readers have seen nothing of the transaction.

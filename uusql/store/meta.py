@@ -8,7 +8,7 @@ from uusql.core.errors import UusqlError
 from uusql.core.facts import Facts
 from uusql.engines.session import Session
 from uusql.graph.quoting import literal
-from uusql.settings import Settings, resolve
+from uusql.models.settings import Settings, resolve
 from uusql.store import tables
 from uusql.version import __version__
 
@@ -31,6 +31,9 @@ class Meta:
 
     def settings(self, **options: Any) -> Settings:
         return resolve(self.stored_settings, options, has_ratings=self.facts.has_ratings)
+
+    def has_weights_for(self, settings: Settings) -> bool:
+        return bool(self.weights and self.weights["table"] == settings.family.fitted)
 
 
 def read_meta(session: Session, label: str) -> Meta | None:

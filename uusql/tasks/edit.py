@@ -1,9 +1,7 @@
-"""Changes to one rating, and to the stored settings."""
+"""Changes to one rating."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from uusql.core.errors import UsageError, UusqlError
 from uusql.core.facts import Facts
@@ -11,7 +9,6 @@ from uusql.core.ids import is_integer
 from uusql.core.wording import Note
 from uusql.engines.session import Session
 from uusql.graph.render import render
-from uusql.settings import layered, resolve, setting_name
 from uusql.store import log, ratings, tables
 from uusql.store.database import Database
 from uusql.store.meta import Meta
@@ -83,14 +80,3 @@ def _likely_slips(session: Session, facts: Facts, item: str, rating: float) -> l
         if low is not None:
             notes.append(Note("widens_scale", rating=rating, low=low, high=high))
     return notes
-
-
-def configure(database: Database, options: Mapping[str, Any], reset: list[str] | None) -> None:
-    """Store settings, after resetting those named in `reset`; an empty list resets them all."""
-    with database.writing():
-        meta = database.meta
-        dropped = set(meta.stored_settings) if reset == [] else set(map(setting_name, reset or []))
-        kept = {name: value for name, value in meta.stored_settings.items() if name not in dropped}
-        resolve(kept, options, has_ratings=meta.facts.has_ratings)
-        stored = layered(kept, options)
-        database.change(lambda _, old: replace(old or meta, stored_settings=stored), ())

@@ -15,7 +15,8 @@ from uusql.ingest.items import Items, read_items
 from uusql.ingest.options import ReadOptions
 from uusql.ingest.ratings import EMPTY, checked
 from uusql.ingest.sources import Reader, Source
-from uusql.settings import resolve
+from uusql.models import FAMILIES
+from uusql.models.settings import resolve
 from uusql.store import items as stored_items
 from uusql.store import log, ratings, tables
 from uusql.store.database import Database
@@ -56,6 +57,10 @@ class Load:
         return self.summary
 
     @property
+    def added_events(self) -> bool:
+        return self.summary.rows > self.summary.repeated
+
+    @property
     def _replaces(self) -> bool:
         return self.replace and self.ratings is not None
 
@@ -87,6 +92,8 @@ class Load:
         if items:
             self.summary.tell_of_items(session, meta, items, replaced=not (inputs or self.append))
         self.summary.tell_of_inputs(inputs)
+        if inputs and meta.facts.has_ratings and not (kept or meta.stored_settings):
+            self.summary.advice = Note("best_lists")
         return meta
 
     def _read(
@@ -146,10 +153,17 @@ class Load:
                 rows = f"{numbered} ORDER BY position" if first.profile.unratings else quick
                 log.add(session, rows, first.facts.event_columns)
         checksum = ratings.checksum(session) if facts.has_ratings else ""
+        if old and old.weights:  # they were fitted to what has just gone
+            session.rows(f"DROP TABLE IF EXISTS {old.weights['table']}")
         meta = Meta(
             facts, self._kept_settings(old, facts), checksum, views=old.views if old else ()
         )
-        return self._append(session, meta, others)
+        meta = self._append(session, meta, others)
+        if old or facts.has_ratings:
+            return meta
+        dated = bool(session.value("SELECT count(rated_at) FROM ratings"))
+        best = next(filter(None, (each.for_events(dated=dated) for each in FAMILIES.values())))
+        return replace(meta, stored_settings=best)
 
     def _kept_settings(self, old: Meta | None, facts: Facts) -> dict[str, object]:
         if old is None or not old.stored_settings:

@@ -38,6 +38,9 @@ class LoadSummary:
     items: int = 0
     scale: tuple[float, float] | None = None
     implicit: bool = False
+    trained: bool = False
+    advice: str = ""
+    """Which command gives the best lists, where the stored settings do not."""
     notes: list[str] = field(default_factory=list)
 
     def tell_of_database(self, session: Session, meta: Meta) -> None:

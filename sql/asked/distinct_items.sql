@@ -1,0 +1,1 @@
+SELECT DISTINCT item_id FROM {{ pairs }} AS pairs

@@ -1,0 +1,1 @@
+SELECT DISTINCT user_id, item_id FROM {{ pairs }} AS pairs

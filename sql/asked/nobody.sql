@@ -1,0 +1,1 @@
+SELECT {{ nobody(text_users) }} AS user_id

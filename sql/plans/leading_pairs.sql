@@ -1,0 +1,16 @@
+-- One row is a user and an item that could be in their list, where all users rank items alike:
+-- each item that they have had lets one more in. A few spare places cover scores that nearly tie.
+WITH users AS (
+    SELECT user_id, coalesce(means.rating_count, 0) + 10 AS spare
+    FROM {{ own('known_users') }} AS askers
+    LEFT JOIN {{ own('user_means') }} AS means USING (user_id)
+)
+
+SELECT users.user_id, places.item_id
+FROM users
+INNER JOIN {{ places }} AS places ON places.place <= {{ n }} + users.spare
+WHERE
+    places.place <= {{ n }} + (SELECT max(everyone.spare) FROM users AS everyone)
+    {% if cap %}
+    AND places.place_in_group <= {{ cap }} + users.spare
+    {% endif %}

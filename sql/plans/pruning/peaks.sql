@@ -1,0 +1,10 @@
+-- One row is a {{ other }}, with the number and the extremes of its votes.
+SELECT
+    {{ other }},
+    CAST(greatest({{ low_tier }}, least({{ top_tier }}, {% if tiered %}max(tier){% else %}{{ tier('count(*)') }}{% endif %})) AS TINYINT) AS tier,
+    CAST(count(*) AS INTEGER) AS voters,
+    min(centered) AS lowest,
+    max(centered) AS highest,
+    sum(greatest(centered, 0)) AS gains
+FROM {{ votes }} AS votes
+GROUP BY {{ other }}

@@ -1,0 +1,1 @@
+SELECT *, {{ top_tier }} AS reach FROM {{ similar }} AS near

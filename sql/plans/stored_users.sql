@@ -1,0 +1,1 @@
+SELECT stored_id AS user_id FROM {{ askers }} AS askers

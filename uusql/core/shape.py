@@ -1,0 +1,26 @@
+"""The measured shape of the data, from which plans are chosen."""
+
+from typing import NamedTuple
+
+
+class Shape(NamedTuple):
+    users: int
+    items: int
+    ratings: int
+    user_meetings: int
+    """Rows of the self-join that compares all users: the sum of the items' squared counts."""
+    item_meetings: int
+    most_raters: int
+    most_rated: int
+
+    def count(self, side: str) -> int:
+        return self.users if side == "user" else self.items
+
+    def meetings(self, side: str) -> float:
+        """How many rows one rating brings to the self-join that compares users, or items."""
+        return (self.user_meetings if side == "user" else self.item_meetings) / self.ratings
+
+    def rounded(self) -> "Shape":
+        """Up to four bits, so that a few new events do not call for a new plan."""
+        steps = (1 << max(0, value.bit_length() - 4) for value in self)
+        return Shape(*(max(1, -(-value // by) * by) for value, by in zip(self, steps, strict=True)))

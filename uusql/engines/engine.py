@@ -1,0 +1,54 @@
+"""What a plan needs of whatever runs its SQL."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol, TypeVar
+
+from uusql.core.result import Result
+from uusql.graph.quoting import Sql
+
+Job = TypeVar("Job")
+
+
+class Frame(Protocol):
+    """One thread's place to run statements."""
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]: ...
+
+    def result(self, sql: str) -> Result: ...
+
+    def local(self, name: str, sql: str) -> Sql:
+        """Make a table that only this frame needs, and that ends with it."""
+
+    def expect(self, *, dense: bool) -> None:
+        """A hint about the sums of the statements that follow."""
+
+
+class Pile(Protocol):
+    """A table that every frame can read, and add the rows of a query to."""
+
+    @property
+    def table(self) -> Sql | None:
+        """What stands after FROM for it, or None before the first addition."""
+
+    def add(self, frame: Any, sql: str) -> None: ...
+
+    def drop(self, frame: Any) -> None: ...
+
+
+class Engine(Protocol):
+    dialect: str
+    takes_codes: bool
+    """Whether to plan on dense codes, and with the shortcuts that rest on them."""
+    workers: int
+    block_rows: int
+    """How many rows one block may hold."""
+
+    def frame(self) -> AbstractContextManager[Frame]: ...
+
+    def pile(self, name: str) -> Pile: ...
+
+    def each(
+        self, jobs: Sequence[Job], work: Callable[[Frame, Job], None], done: Callable[[Job], None]
+    ) -> None:
+        """Run each job in a frame of its own. `done` is called in their order."""

@@ -1,0 +1,1 @@
+"""How to run a graph: directly, or in blocks with shortcuts. A plan is data, and runs nothing."""

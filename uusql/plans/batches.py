@@ -1,0 +1,134 @@
+"""Sets a graph up for blocks of users or items, on codes where the family allows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from uusql.core.shape import Shape
+from uusql.graph.narrowing import Narrowed, Wanted
+from uusql.graph.quoting import Sql
+from uusql.graph.relation import Blocks, Relation, slot
+from uusql.graph.steps import Graph
+from uusql.models.family import Side
+from uusql.models.settings import Settings
+from uusql.plans.askers import narrowed_to
+from uusql.plans.codes import Coded, Codes, on_codes
+from uusql.plans.pruning import Cuts
+
+# An array of sums should stay in the processor's cache.
+_MOST_SUMS = 2**20
+_MOST_DENSE_SUBJECTS = 62
+# A filter by a longer list no longer reaches into a user's formula.
+_MOST_LISTED = 50
+MOST_SUBJECTS = 50_000
+
+
+def block_of(graph: Graph, subjects: Relation) -> Relation:
+    block = graph.template("plans/block", subjects=subjects, first=slot("first"), last=slot("last"))
+    return block.but(staged=True)
+
+
+def dense_block(width: int) -> int:
+    """How many subjects' sums over `width` codes fit one array. Two values a key are reserved."""
+    return min(_MOST_DENSE_SUBJECTS, max(2, (_MOST_SUMS >> width.bit_length()) - 2))
+
+
+def most_in_block(graph: Graph, most: int = MOST_SUBJECTS) -> int:
+    return min(most, _MOST_LISTED) if graph.formulas else most
+
+
+@dataclass
+class Batch:
+    """The users of a request, to be scored block by block."""
+
+    graph: Graph
+    settings: Settings
+    shape: Shape
+    asked: Relation
+    """Has `position`, `shown_user` and `user_id`."""
+    cost: tuple[float, float]
+    """The rows that a block holds for each of a user's ratings, and for a user at most."""
+    may_code: bool
+    new_events: bool = False
+
+    @cached_property
+    def codes(self) -> Codes | None:
+        family = self.settings.family
+        is_coded = self.may_code and family.dense_codes(self.settings)
+        return Codes(self.graph, family.fitted) if is_coded else None
+
+    @cached_property
+    def askers(self) -> Relation:
+        values = {"asked": self.asked, "per_rating": float(self.cost[0]), "most": self.cost[1]}
+        codes = self.codes and self.codes.users
+        return self.graph.template("plans/askers", **values, codes=codes).but(staged=True)
+
+    @cached_property
+    def block(self) -> Relation:
+        return block_of(self.graph, self.askers)
+
+    @cached_property
+    def in_block(self) -> Narrowed:
+        return self._narrowed(self.block, slot("ids"))
+
+    @cached_property
+    def in_request(self) -> Narrowed:
+        """Narrowed to all the askers at once."""
+        return self._narrowed(self.askers, slot("users") if self.new_events else None)
+
+    def sides(self, last: str) -> list[Side]:
+        """Those whose candidates may be narrowed on the way to the step `last`."""
+        sides = self.settings.family.sides(self.settings) if self.codes else ()
+        return [s for s in sides if self.graph.is_stock_between(s.steps["candidates"], last)]
+
+    def cuts(self, side: Side, narrowed: Narrowed, *, dense: bool = False) -> Cuts:
+        is_user = side.name == "user"
+        mass = narrowed.whole(side.steps["norms"]) if is_user else self._asked_items
+        asked = {name: ids for name, ids in narrowed.wanted.items() if name == side.me}
+        similarities = narrowed.own(side.steps["similarities"], asked)
+        return Cuts(narrowed, side, self.shape, similarities, mass, dense)
+
+    def similarities_to_own_items(self, side: Side) -> Relation:
+        """Every item's similarities to the askers' items: made once, for all their blocks."""
+        blocks, wanted = self.item_blocks(self._asked_items)
+        rows = self.in_request.own(side.steps["similarities"], {"neighbor_id": wanted})
+        near = self.graph.template("plans/near_enough", rows=rows).like(rows)
+        return near.but(dense=self.items_meet_densely).in_blocks(blocks)
+
+    def item_blocks(self, items: Relation) -> tuple[Blocks, Wanted]:
+        """Blocks of some items, in which to compare them with the others."""
+        values: dict[str, Any] = {"items": items, "codes": self.codes and self.codes.items}
+        values |= {"per_rating": self.shape.meetings("item"), "most": self.shape.items}
+        popularity = self.in_request.whole("item_popularity")
+        subjects = self.graph.template("plans/item_subjects", **values, popularity=popularity)
+        most = dense_block(self.shape.items) if self.items_meet_densely else MOST_SUBJECTS
+        blocks = Blocks(subjects, "Comparing items", most_in_block(self.graph, most))
+        return blocks, Wanted(block_of(self.graph, subjects), "item_id", slot("ids"))
+
+    @property
+    def items_meet_densely(self) -> bool:
+        return self.shape.item_meetings > self.shape.items**2 / 2
+
+    @property
+    def users_meet_densely(self) -> bool:
+        return self.shape.user_meetings > self.shape.users**2 / 2
+
+    @cached_property
+    def _asked_items(self) -> Relation:
+        return self.in_request.template("plans/asked_items")
+
+    def _narrowed(self, askers: Relation, listed: Sql | None) -> Narrowed:
+        users = self.graph.template("plans/stored_users", askers=askers)
+        wanted = Wanted(askers, "stored_id", listed)
+        stored = narrowed_to(self.graph, wanted, users, new_events=self.new_events)
+        if not self.codes:
+            return stored
+        return Coded(
+            on_codes(self.graph),
+            {"user_id": Wanted(askers, "user_id")},
+            {"known_users": askers},
+            codes=self.codes,
+            stored=stored,
+            askers=askers,
+            compares_users=self.settings.family.similarities(self.settings, "user"),
+        )

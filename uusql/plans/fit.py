@@ -1,0 +1,49 @@
+"""The plan that fits a family's stored step, in passes over blocks of items."""
+
+from dataclasses import replace
+from typing import Any
+
+from uusql.core.shape import Shape
+from uusql.graph.narrowing import Narrowed, Wanted
+from uusql.graph.quoting import Sql
+from uusql.graph.relation import Blocks, Relation, slot
+from uusql.graph.steps import Graph
+from uusql.models.settings import Settings
+from uusql.plans.batches import MOST_SUBJECTS, block_of, dense_block, most_in_block
+from uusql.plans.codes import Coded, Codes, on_codes
+
+
+def fitted_in_blocks(graph: Graph, settings: Settings, shape: Shape, *, may_code: bool) -> Relation:
+    family = settings.family
+    codes = Codes(graph) if may_code and family.dense_codes(settings) else None
+    narrowed = Narrowed(graph)
+    if codes:
+        narrowed = Coded(on_codes(graph), codes=codes, stored=narrowed)
+    popularity = narrowed.whole("item_popularity")
+    meet_densely = bool(codes) and shape.item_meetings > shape.items**2 / 2
+
+    for each in family.passes(settings):
+        values: dict[str, Any] = {
+            "items": popularity,
+            "popularity": popularity,
+            "codes": codes and codes.items,
+        }
+        values |= {"per_rating": shape.meetings("item"), "most": each.most_rows or shape.items}
+        subjects = graph.template("plans/item_subjects", **values)
+        block = {each.column: Wanted(block_of(graph, subjects), "item_id", slot("ids"))}
+        in_block = narrowed.wanting(**block)
+        for step, leaders in each.leaders.items():
+            if graph.is_stock_between(each.step, family.fitted):
+                rows = in_block.own(step)
+                values = {"id": Sql(each.column), "measure": Sql(leaders.measure), "n": leaders.n}
+                best = graph.template("plans/leaders", rows=rows, unit=None, **values)
+                in_block = in_block.giving(**{step: best.like(rows)})
+        rows = in_block.own(each.step)
+        if each.step == family.fitted and codes:
+            rows = graph.template("plans/decoded", rows=rows, codes=codes.items).like(rows)
+        is_dense = meet_densely and not each.most_rows
+        most = most_in_block(graph, dense_block(shape.items) if is_dense else MOST_SUBJECTS)
+        rows = rows.but(name=each.step, dense=is_dense, passing=each.step != family.fitted)
+        rows = rows.in_blocks(Blocks(subjects, each.label, most))
+        narrowed = replace(narrowed, made={**narrowed.made, each.step: rows})
+    return narrowed.made[family.fitted]

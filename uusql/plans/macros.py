@@ -1,0 +1,76 @@
+"""The macros: questions put to the stored views, so that they follow any that is replaced."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from uusql.graph.narrowing import Narrowed, Wanted
+from uusql.graph.quoting import Sql
+from uusql.graph.relation import Relation
+from uusql.graph.steps import Graph
+from uusql.models.settings import Settings
+from uusql.plans.askers import narrowed_to_nobody
+from uusql.plans.pairs import Pairs
+from uusql.plans.similar import Similar
+
+MACROS = ("predict", "recommend", "explain_score", "similar_items", "similar_users")
+
+
+def macros(graph: Graph, settings: Settings) -> Iterator[tuple[str, str, Relation]]:
+    """Each one's name, parameters and query. The graph has the views as its tables."""
+
+    # A parameter would shadow a column of the same name, hence their prefix.
+    def asked(side: str, ids: str) -> Wanted:
+        return Wanted(Sql(graph.template("asked/macro_ids", side=side, ids=Sql(ids)).text))
+
+    def known(query: Relation, side: str, id: str, *, needed: bool = True) -> Relation:
+        if not needed:
+            return query
+        values = {"rows": query, "side": side, "id": Sql(id), "about": Sql(query.about)}
+        return graph.template("asked/macro_known", **values)
+
+    user = asked("user", "[for_user]")
+    users = graph.template("asked/macro_user")
+    narrowed = Narrowed(graph, {"user_id": user})
+
+    def with_unknown(narrowed: Narrowed, step: str) -> Narrowed:
+        """A user without ratings is in no view, so their rows are made here."""
+        if settings.needs_history:
+            return narrowed
+        bare = replace(graph, tables={name: graph.tables[name] for name in ("ratings", "items")})
+        views = {
+            name: view
+            for name, view in graph.tables.items()
+            if name not in graph.steps or "known_users" not in bare.rests_on(name)
+        }
+        unknown = graph.template("asked/macro_unknown", users=users)
+        cold = narrowed_to_nobody(replace(graph, tables=views), unknown).own(step)
+        both = graph.template("plans/pruning/both", parts=[narrowed.own(step), cold])
+        return narrowed.giving(**{step: both})
+
+    def for_user(query: Relation) -> Relation:
+        return known(query, "user", "for_user", needed=settings.needs_history)
+
+    pairs = Pairs(graph, settings)
+    for name, parameter, items in (
+        ("predict", "for_items", "for_items"),
+        ("explain_score", "for_item", "[for_item]"),
+    ):
+        by_pair = with_unknown(narrowed.wanting(item_id=asked("item", items)), "predictions")
+        rows = graph.template("asked/macro_pairs", users=users, items=Sql(items))
+        query = pairs.predict(by_pair, rows) if name == "predict" else pairs.explain(by_pair, rows)
+        yield name, f"for_user, {parameter}, db := NULL", for_user(query)
+
+    values = {"users": users, "n": Sql("n"), "codes": None}
+    query = with_unknown(narrowed, "recommendations").template("queries/recommend", **values)
+    yield "recommend", "for_user, n := 10, db := NULL", for_user(query)
+
+    for side in ("item", "user"):
+        step = settings.family.similarities(settings, side) or f"{side}_similarities"
+        query = Similar(graph, side, step, Sql("n")).direct(
+            basket=False, ids=asked(side, f"[for_{side}]")
+        )
+        yield (
+            f"similar_{side}s",
+            f"for_{side}, n := 10, db := NULL",
+            known(query, side, f"for_{side}"),
+        )

@@ -1,0 +1,133 @@
+"""Finds the candidates that a neighborhood's formulas need, and few others.
+
+Choosing the k nearest raters costs far more than summing over them. So raters are fetched only
+down to a cut in similarity, and for a top n only for the items whose ceiling gives them a chance.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from uusql.core.shape import Shape
+from uusql.graph.narrowing import Narrowed
+from uusql.graph.quoting import Sql
+from uusql.graph.relation import Relation
+from uusql.models.family import Side
+
+# Two tiers down a cut holds twice the raters, so that few pairs need a second look.
+_DEEPER = 2
+_MOST_BANDS = 5
+_NARROWEST_BAND = 3
+
+
+@dataclass
+class Cuts:
+    """One side's candidates. `me` is what is compared, and `other` is what is voted on."""
+
+    narrowed: Narrowed
+    side: Side
+    shape: Shape
+    similarities: Relation
+    mass: Relation
+    """The `rating_count` of each possible neighbor."""
+    dense: bool
+
+    @cached_property
+    def bounds(self) -> Relation:
+        """An estimate and a ceiling for the offset of every pair that could have one."""
+        bounds = self._make("bounds", near=self._near(0), cuts=self._cuts, peaks=self._peaks)
+        return bounds.but(staged=True, dense=self.dense)
+
+    def offsets(self, column: str) -> Relation:
+        """The estimates, or the ceilings, in the shape of the step `offsets`."""
+        return self._make("as_offsets", bounds=self.bounds, column=Sql(column))
+
+    def for_bounded(self, pairs: Relation) -> Relation:
+        """The k nearest candidates of some pairs, or all that they have, among a few more."""
+        wanted = self._make("wanted_by_bounds", pairs=pairs, bounds=self.bounds)
+        return self._completed(wanted, self._fetch(wanted))
+
+    def for_pairs(self, pairs: Relation) -> Relation:
+        """The same without bounds, which cost more than they save for a few pairs a user."""
+        if not self._is_cut:
+            return self._fetch(self._make("wanted_in_full", pairs=pairs))
+        wanted = self._make("wanted_by_tier", pairs=pairs, peaks=self._peaks, deeper=_DEEPER)
+        return self._completed(wanted, self._fetch(wanted))
+
+    def for_all(self) -> Relation:
+        """The same for every pair: quicker by way of the neighbors than of each item's raters."""
+        wanted = self._make("wanted_where_cut", cuts=self._cuts, peaks=self._peaks, deeper=_DEEPER)
+        return self._completed(wanted, self._near(_DEEPER))
+
+    @property
+    def _is_cut(self) -> bool:
+        k = self.narrowed.graph.values["k"]
+        return self.side.can_cut and bool(self.shape.meetings(self.side.name) > 3 * k)
+
+    def _completed(self, wanted: Relation, found: Relation) -> Relation:
+        found = found.but(staged=True)
+        short = self._make("short", wanted=wanted, found=found, cuts=self._cuts)
+        return self._make("both", parts=[found, self._fetch(short)])
+
+    def _fetch(self, wanted: Relation) -> Relation:
+        return self._make("fetched", wanted=wanted, votes=self._votes, reaches=self._reaches)
+
+    def _near(self, deeper: int) -> Relation:
+        low, top = self._tiers
+        width = max(_NARROWEST_BAND, math.ceil((top + 1 - low) / _MOST_BANDS))
+        # Each band costs a join to plan, so there are only a few.
+        bands = [(first, min(first + width - 1, top)) for first in range(low, top + 1, width)]
+        values = {"votes": self._votes, "reaches": self._reaches, "bands": bands}
+        return self._make("near", **values, deeper=deeper)
+
+    @cached_property
+    def _tiers(self) -> tuple[int, int]:
+        """The tier up to which all raters are neighbors, and the highest there is."""
+        most = self.shape.most_raters if self.side.name == "user" else self.shape.most_rated
+        top = math.ceil(2 * math.log2(most))
+        return min(math.floor(2 * math.log2(self.narrowed.graph.values["k"])), top), top
+
+    @cached_property
+    def _similar(self) -> Relation:
+        side = self.side.name
+        rows = self.shape.meetings(side) * self.shape.ratings / self.shape.count(side)
+        similar = self._make("similar", similarities=self.similarities, can_cut=self.side.can_cut)
+        return similar.but(staged=True, dense=rows > self.shape.count(side) / 2)
+
+    @cached_property
+    def _depths(self) -> Relation:
+        return self._make("depths", similar=self._similar, mass=self.mass).but(staged=True)
+
+    @cached_property
+    def _reaches(self) -> Relation:
+        if not self.side.can_cut:
+            return self._make("reaches_all", similar=self._similar)
+        return self._make("reaches", similar=self._similar, depths=self._depths).but(staged=True)
+
+    @cached_property
+    def _cuts(self) -> Relation:
+        return self._make("cuts", depths=self._depths).but(staged=True)
+
+    @cached_property
+    def _centered(self) -> Relation:
+        asked = {name: ids for name, ids in self.narrowed.wanted.items() if name == self.side.other}
+        return self.narrowed.own(self.side.steps["centered"], asked)
+
+    @cached_property
+    def _peaks(self) -> Relation:
+        peaks = self._make("peaks", votes=self._centered, tiered=not self._centered.is_narrow)
+        return peaks.but(key=(self.side.other,))
+
+    @cached_property
+    def _votes(self) -> Relation:
+        if not self._centered.is_narrow:  # all ratings, which have their tiers already
+            return self._centered
+        return self._make("tiered_votes", votes=self._centered, peaks=self._peaks).but(staged=True)
+
+    def _make(self, template: str, **values: Any) -> Relation:
+        side, (low, top) = self.side, self._tiers
+        values |= {"me": Sql(side.me), "other": Sql(side.other), "low_tier": low, "top_tier": top}
+        values["codes"] = self.shape.count(side.name) if side.name == "user" else 2**31
+        made = self.narrowed.template(f"plans/pruning/{template}", **values)
+        return made.but(name=f"{side.name}_{template}")

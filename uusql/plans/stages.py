@@ -1,0 +1,109 @@
+"""Cuts a relation into stages: the statements that an engine runs, each making a table.
+
+What gets a table, and for how long, follows from what a relation rests on.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from uusql.graph.compose import compose
+from uusql.graph.quoting import Sql
+from uusql.graph.relation import BLOCK_SLOTS, Blocks, Relation
+
+
+class Scope(StrEnum):
+    KEPT = "once, and kept"
+    REQUEST = "once"
+    BLOCK = "for each block"
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    relation: Relation
+    scope: Scope
+    sql: Sql
+    """With a slot for the table of each stage that it needs, under that one's `key`."""
+    needs: tuple["Stage", ...]
+    dense: bool
+    subjects: "Stage | None" = None
+    """Where it runs once for each block of these."""
+
+    @property
+    def key(self) -> str:
+        return self.relation.digest
+
+    @property
+    def blocks(self) -> Blocks | None:
+        return self.relation.blocks
+
+    def walk(self, seen: set["Stage"] | None = None) -> Iterator["Stage"]:
+        """All the stages of the plan that ends in this one, in an order in which they can run."""
+        seen = set() if seen is None else seen
+        if self not in seen:
+            seen.add(self)
+            for each in self.needs:
+                yield from each.walk(seen)
+            yield self
+
+    def block_stages(self) -> list["Stage"]:
+        """Those that run before it in each block."""
+        found: dict[Stage, None] = {}
+        for each in self.needs:
+            if each.scope is Scope.BLOCK:
+                found |= dict.fromkeys([*each.block_stages(), each])
+        return list(found)
+
+
+def staged(root: Relation, dialect: str) -> Stage:
+    return _Stager(root, dialect).stage(root)
+
+
+def _scope(relation: Relation) -> Scope:
+    if relation.slots & BLOCK_SLOTS:
+        return Scope.BLOCK
+    return Scope.REQUEST if relation.slots or relation.passing else Scope.KEPT
+
+
+class _Stager:
+    def __init__(self, root: Relation, dialect: str) -> None:
+        self.dialect = dialect
+        self.readers = Counter(read for each in root.walk() for read in each.reads)
+        self.is_batch = root.blocks is not None
+        self.stages: dict[Relation, Stage] = {}
+
+    def stage(self, relation: Relation) -> Stage:
+        if relation not in self.stages:
+            self.stages[relation] = self._new_stage(relation)
+        return self.stages[relation]
+
+    def _new_stage(self, root: Relation) -> Stage:
+        runs = Scope.BLOCK if root.blocks else _scope(root)
+        subjects = self.stage(root.blocks.subjects) if root.blocks else None
+        needs, inline = [subjects] if subjects else [], [root]
+
+        def table(relation: Relation) -> str | None:
+            if (subjects and relation == subjects.relation) or self._has_table(relation, runs):
+                needs.append(self.stage(relation))
+                return str(relation)
+            inline.append(relation)
+            return None
+
+        sql = compose(root, table, dialect=self.dialect, prefix="uusql_")
+        dense = any(each.dense for each in inline)
+        return Stage(root, _scope(root), sql, tuple(dict.fromkeys(needs)), dense, subjects)
+
+    def _has_table(self, relation: Relation, reader_runs: Scope) -> bool:
+        scope = _scope(relation)
+        if relation.blocks or (relation.staged and scope is Scope.KEPT):
+            return True
+        if scope is Scope.KEPT and relation.is_summary:
+            return not relation.is_one_line
+        if not (self.is_batch or reader_runs is Scope.BLOCK):
+            return False  # one statement is quicker to plan than several
+        if relation.staged:
+            return True
+        if scope is not reader_runs:
+            return relation.is_small and not relation.is_one_line
+        return relation.is_narrow and self.readers[relation] > 1

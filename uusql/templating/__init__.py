@@ -1,1 +1,0 @@
-"""Turns the templates in sql/ into queries."""
