@@ -14,6 +14,7 @@ class Shape(NamedTuple):
     ratings: int
     item_spread: float  # of log popularity: the larger, the longer the tail
     user_spread: float = 1.25
+    fewest: int = 20
 
 
 SHAPES = {
@@ -22,7 +23,11 @@ SHAPES = {
     "2.5m": Shape(16_250, 20_000, 2_500_000, 2.7),
     "10m": Shape(69_878, 10_677, 10_000_000, 2.2),
     "25m": Shape(162_541, 59_047, 25_000_000, 3.3),
-    "dense": Shape(60_000, 150, 1_800_000, 0.9, 0.9),
+    "dense": Shape(60_000, 150, 1_800_000, 0.9, 0.9, 10),
+    "reviews": Shape(200_000, 100_000, 1_250_000, 2.3, 1.3, 2),
+    # Ten times the users and the items, at the same density for each.
+    "few-buyers": Shape(100_000, 20_000, 500_000, 1.2, 0.5, 3),
+    "many-buyers": Shape(1_000_000, 200_000, 5_000_000, 1.2, 0.5, 3),
 }
 TASTES = 24
 FACTORS = 8
@@ -31,7 +36,7 @@ FACTORS = 8
 def generate(shape: Shape, seed: int) -> dict[str, np.ndarray]:
     """Who rates what follows popularity and taste; the rating follows biases and taste."""
     rng = np.random.default_rng(seed)
-    fewest = min(20, shape.items // 15)
+    fewest = shape.fewest
     activity = rng.lognormal(0, shape.user_spread, shape.users)
     counts = fewest + activity * (shape.ratings / shape.users - fewest) / activity.mean()
     counts = np.minimum(counts.round(), shape.items * 0.8).astype(int)

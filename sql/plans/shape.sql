@@ -11,6 +11,7 @@ FROM {{ counts }} AS counts
 SELECT
     users.subjects AS users, items.subjects AS items, users.ratings,
     items.meetings AS user_meetings, users.meetings AS item_meetings,
-    items.most AS most_raters, users.most AS most_rated
+    items.most AS most_raters, users.most AS most_rated,
+    items.subjects + (SELECT count(*) FROM {{ ref('item_titles') }} AS titles) AS named_items
 FROM ({{ sizes(ref('user_means')) }}) AS users
 CROSS JOIN ({{ sizes(ref('item_popularity')) }}) AS items

@@ -12,6 +12,8 @@ class Shape(NamedTuple):
     item_meetings: int
     most_raters: int
     most_rated: int
+    named_items: int
+    """At least as many as are rated, or are in the table `items`."""
 
     def count(self, side: str) -> int:
         return self.users if side == "user" else self.items

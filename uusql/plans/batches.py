@@ -13,7 +13,7 @@ from uusql.models.family import Side
 from uusql.models.settings import Settings
 from uusql.plans.askers import narrowed_to
 from uusql.plans.codes import Coded, Codes, on_codes
-from uusql.plans.pruning import Cuts
+from uusql.plans.pruning import Cuts, Load
 
 # An array of sums should stay in the processor's cache.
 _MOST_SUMS = 2**20
@@ -21,6 +21,11 @@ _MOST_DENSE_SUBJECTS = 62
 # A filter by a longer list no longer reaches into a user's formula.
 _MOST_LISTED = 50
 MOST_SUBJECTS = 50_000
+
+
+def rows_per_list(settings: Settings, shape: Shape) -> float:
+    per_rating, most = settings.family.rows(settings, shape)
+    return min(most, per_rating * shape.ratings / shape.users) + shape.items * int(settings.blend)
 
 
 def block_of(graph: Graph, subjects: Relation) -> Relation:
@@ -81,12 +86,13 @@ class Batch:
         sides = self.settings.family.sides(self.settings) if self.codes else ()
         return [s for s in sides if self.graph.is_stock_between(s.steps["candidates"], last)]
 
-    def cuts(self, side: Side, narrowed: Narrowed, *, dense: bool = False) -> Cuts:
+    def cuts(self, side: Side, narrowed: Narrowed) -> Cuts:
         is_user = side.name == "user"
         mass = narrowed.whole(side.steps["norms"]) if is_user else self._asked_items
         asked = {name: ids for name, ids in narrowed.wanted.items() if name == side.me}
         similarities = narrowed.own(side.steps["similarities"], asked)
-        return Cuts(narrowed, side, self.shape, similarities, mass, dense)
+        most = self.shape.users if is_user else self.shape.named_items
+        return Cuts(narrowed, side, self.shape, similarities, mass, most, self.load)
 
     def similarities_to_own_items(self, side: Side) -> Relation:
         """Every item's similarities to the askers' items: made once, for all their blocks."""
@@ -104,6 +110,11 @@ class Batch:
         most = dense_block(self.shape.items) if self.items_meet_densely else MOST_SUBJECTS
         blocks = Blocks(subjects, "Comparing items", most_in_block(self.graph, most))
         return blocks, Wanted(block_of(self.graph, subjects), "item_id", slot("ids"))
+
+    @property
+    def load(self) -> Load:
+        s, items = self.settings, self.shape.items
+        return Load(rows_per_list(s, self.shape), s.neighbors * items, items)
 
     @property
     def items_meet_densely(self) -> bool:

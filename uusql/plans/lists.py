@@ -12,7 +12,7 @@ from uusql.models.family import Side
 from uusql.models.lists import Filters
 from uusql.models.settings import Settings
 from uusql.plans.askers import ASKED, USERS, narrowed_to, narrowed_to_nobody
-from uusql.plans.batches import MOST_SUBJECTS, Batch, dense_block, most_in_block
+from uusql.plans.batches import MOST_SUBJECTS, Batch, dense_block, most_in_block, rows_per_list
 from uusql.plans.codes import Codes
 
 SMALL_JOB = 400_000
@@ -20,11 +20,6 @@ SMALL_JOB = 400_000
 _SPARE_SEEDS = 4
 _MOST_PRUNED = 1_000
 _LAST = "recommendations"
-
-
-def rows_per_list(settings: Settings, shape: Shape) -> float:
-    per_rating, most = settings.family.rows(settings, shape)
-    return min(most, per_rating * shape.ratings / shape.users) + shape.items * int(settings.blend)
 
 
 @dataclass(frozen=True)
@@ -77,11 +72,12 @@ class Lists:
         elif family.ranks_alike(s):
             batch = replace(batch, cost=(self.n + 10, shape.items))
 
-        is_dense = bool(batch.codes) and rows_per_list(s, shape) > shape.items
+        is_dense = bool(batch.codes) and rows_per_list(s, shape) > 3 * shape.items
+        is_dense = batch.load.is_dense if is_pruned else is_dense
         is_dense = is_dense and not family.ranks_alike(s)
         narrowed = self._with_nearest(batch.in_block, batch)
         if is_pruned:
-            narrowed = self._with_survivors(narrowed, batch, sides, is_dense)
+            narrowed = self._with_survivors(narrowed, batch, sides)
         else:
             cut = {side.steps["candidates"]: batch.cuts(side, narrowed).for_all() for side in sides}
             narrowed = self._with_leaders(narrowed.giving(**cut), is_dense)
@@ -157,11 +153,9 @@ class Lists:
         best = narrowed.template("plans/as_scores", rows=best.but(staged=True, dense=is_dense))
         return narrowed.giving(**{self._scores: best})
 
-    def _with_survivors(
-        self, narrowed: Narrowed, batch: Batch, sides: list[Side], is_dense: bool
-    ) -> Narrowed:
+    def _with_survivors(self, narrowed: Narrowed, batch: Batch, sides: list[Side]) -> Narrowed:
         """Exact scores for the most promising items, and then for all that could beat those."""
-        cuts = [batch.cuts(side, narrowed, dense=is_dense) for side in sides]
+        cuts = [batch.cuts(side, narrowed) for side in sides]
 
         def scored_by(column: str) -> Relation:
             offsets = {each.side.steps["offsets"]: each.offsets(column) for each in cuts}

@@ -12,13 +12,32 @@ from typing import Any
 from uusql.core.shape import Shape
 from uusql.graph.narrowing import Narrowed
 from uusql.graph.quoting import Sql
-from uusql.graph.relation import Relation
+from uusql.graph.relation import BLOCK_SLOTS, Relation
 from uusql.models.family import Side
 
 # Two tiers down a cut holds twice the raters, so that few pairs need a second look.
 _DEEPER = 2
 _MOST_BANDS = 5
-_NARROWEST_BAND = 3
+
+
+@dataclass(frozen=True)
+class Load:
+    """What one user's candidates come to."""
+
+    rows: float
+    """Before any cut."""
+    kept: float
+    """At most, after the cuts."""
+    pairs: int
+
+    @property
+    def bands(self) -> int:
+        """Each costs a join to plan and an array to clear, so it must turn many rows away."""
+        return min(_MOST_BANDS, max(1, int(math.log2(max(1, self.rows / self.kept)))))
+
+    @property
+    def is_dense(self) -> bool:
+        return min(self.rows, self.kept) > 2 * (self.bands + 2) * self.pairs
 
 
 @dataclass
@@ -31,13 +50,15 @@ class Cuts:
     similarities: Relation
     mass: Relation
     """The `rating_count` of each possible neighbor."""
-    dense: bool
+    most_codes: int
+    """No code of the side is higher."""
+    load: Load
 
     @cached_property
     def bounds(self) -> Relation:
         """An estimate and a ceiling for the offset of every pair that could have one."""
         bounds = self._make("bounds", near=self._near(0), cuts=self._cuts, peaks=self._peaks)
-        return bounds.but(staged=True, dense=self.dense)
+        return bounds.but(staged=True, dense=self.load.is_dense)
 
     def offsets(self, column: str) -> Relation:
         """The estimates, or the ceilings, in the shape of the step `offsets`."""
@@ -71,12 +92,12 @@ class Cuts:
         return self._make("both", parts=[found, self._fetch(short)])
 
     def _fetch(self, wanted: Relation) -> Relation:
-        return self._make("fetched", wanted=wanted, votes=self._votes, reaches=self._reaches)
+        values = {"wanted": wanted, "votes": self._votes, "reaches": self._reaches}
+        return self._make("fetched", **values, by_neighbors=not self._reaches.slots & BLOCK_SLOTS)
 
     def _near(self, deeper: int) -> Relation:
         low, top = self._tiers
-        width = max(_NARROWEST_BAND, math.ceil((top + 1 - low) / _MOST_BANDS))
-        # Each band costs a join to plan, so there are only a few.
+        width = math.ceil((top + 1 - low) / self.load.bands)
         bands = [(first, min(first + width - 1, top)) for first in range(low, top + 1, width)]
         values = {"votes": self._votes, "reaches": self._reaches, "bands": bands}
         return self._make("near", **values, deeper=deeper)
@@ -92,7 +113,12 @@ class Cuts:
     def _similar(self) -> Relation:
         side = self.side.name
         rows = self.shape.meetings(side) * self.shape.ratings / self.shape.count(side)
-        similar = self._make("similar", similarities=self.similarities, can_cut=self.side.can_cut)
+        similar = self._make(
+            "similar",
+            similarities=self.similarities,
+            can_cut=self.side.can_cut,
+            buckets=min(128, max(16, self.shape.count(side) // 128)),
+        )
         return similar.but(staged=True, dense=rows > self.shape.count(side) / 2)
 
     @cached_property
@@ -128,6 +154,6 @@ class Cuts:
     def _make(self, template: str, **values: Any) -> Relation:
         side, (low, top) = self.side, self._tiers
         values |= {"me": Sql(side.me), "other": Sql(side.other), "low_tier": low, "top_tier": top}
-        values["codes"] = self.shape.count(side.name) if side.name == "user" else 2**31
+        values["codes"] = self.most_codes
         made = self.narrowed.template(f"plans/pruning/{template}", **values)
         return made.but(name=f"{side.name}_{template}")

@@ -16,7 +16,8 @@ from uusql.ingest.lists import pairs_query, read_pairs
 from uusql.ingest.options import ReadOptions
 from uusql.ingest.sources import Source
 from uusql.plans import lists
-from uusql.plans.lists import Lists, rows_per_list
+from uusql.plans.batches import rows_per_list
+from uusql.plans.lists import Lists
 from uusql.plans.pairs import Pairs
 from uusql.plans.similar import Similar
 from uusql.plans.stages import Stage
