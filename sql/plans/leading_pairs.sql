@@ -4,6 +4,10 @@ WITH users AS (
     SELECT user_id, coalesce(means.rating_count, 0) + 10 AS spare
     FROM {{ own('known_users') }} AS askers
     LEFT JOIN {{ own('user_means') }} AS means USING (user_id)
+    {% if listable %}
+    ANTI JOIN (SELECT user_id FROM {{ listable }} AS best GROUP BY user_id HAVING count(*) >= {{ n }}) AS served
+        USING (user_id)
+    {% endif %}
 )
 
 SELECT users.user_id, places.item_id

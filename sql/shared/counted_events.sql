@@ -6,5 +6,5 @@ SELECT
     1e0 AS quantity, CAST(NULL AS STRING) AS order_id, CAST(NULL AS STRING) AS event
 FROM {{ own('current_ratings') }} AS rated
 {% else %}
-{{ include('store/counted_events', events=own('all_events'), facts=facts) }}
+{{ include('store/counted_events', events=own('all_events'), facts=facts, takes_back=takes_back) }}
 {% endif %}

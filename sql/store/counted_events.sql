@@ -1,6 +1,10 @@
 -- One row is an event that counts. Of ratings, that is a pair's latest. Of a log, it is each one
 -- that was neither taken back nor, with the rest of its pair, returned. A guest has no user id.
-{% set standing = 'store/latest_events' if facts.has_ratings else 'store/standing_events' %}
+{% set standing -%}
+{% if takes_back | default(true) -%}
+({{ include('store/latest_events' if facts.has_ratings else 'store/standing_events', events=events) }})
+{%- else %}{{ events }}{% endif %}
+{%- endset %}
 SELECT
     user_id,
     item_id,
@@ -23,11 +27,11 @@ FROM (
     SELECT
         *,
         sum(coalesce(quantity, 1e0)) OVER (PARTITION BY user_id, item_id) AS kept
-    FROM ({{ include(standing, events=events) }}) AS standing
+    FROM {{ standing }} AS standing
 ) AS summed
 -- Rounded, so that 0.1 and 0.2 bought and 0.3 returned leave nothing.
 WHERE coalesce(quantity, 1e0) > 0 AND round(kept, 9) > 0
 {% else %}
-FROM ({{ include(standing, events=events) }}) AS standing
+FROM {{ standing }} AS standing
 WHERE rating IS NOT NULL
 {% endif %}

@@ -9,7 +9,11 @@ SELECT
     max(rating) AS rating,
     max(rated_at) AS rated_at
     {% endif %}
+{% if counted is defined %}
+FROM {{ counted }} AS counted
+{% else %}
 FROM ({{ include('store/counted_events', facts=facts, events=events) }}) AS counted
+{% endif %}
 {% if not facts.has_ratings %}
 WHERE user_id IS NOT NULL
 GROUP BY user_id, item_id

@@ -1,9 +1,12 @@
 """The one place where values become SQL. Templates pass every value through `literal`."""
 
+import json
 import math
 from collections.abc import Iterable
 from os import PathLike
 
+# Past this many values, one text is far quicker to parse than a literal for each.
+_MANY = 100
 # Spark would expand ${name} even inside a literal.
 _SPARK_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "$": "\\u0024", "\0": "\\u0000"})
 
@@ -33,9 +36,17 @@ def literal(value: object, dialect: str = "duckdb") -> Sql:
     if isinstance(value, str | PathLike):
         return _text(str(value), dialect)
     if isinstance(value, Iterable):
-        members = ", ".join(literal(member, dialect) for member in value)
-        return Sql(f"array({members})" if dialect == "spark" else f"[{members}]")
+        return _list(list(value), dialect)
     raise TypeError(f"{value!r} has no SQL literal")
+
+
+def _list(values: list[object], dialect: str) -> Sql:
+    kinds = {type(each) for each in values}
+    if dialect == "duckdb" and len(values) > _MANY and kinds in ({int}, {str}):
+        kind = "BIGINT" if kinds == {int} else "VARCHAR"
+        return Sql(f"CAST(CAST({_text(json.dumps(values), dialect)} AS JSON) AS {kind}[])")
+    members = ", ".join(literal(each, dialect) for each in values)
+    return Sql(f"array({members})" if dialect == "spark" else f"[{members}]")
 
 
 def _text(text: str, dialect: str) -> Sql:
@@ -69,5 +80,9 @@ def rows_of(
     columns: Iterable[str], rows: Iterable[Iterable[object]], dialect: str = "duckdb"
 ) -> Sql:
     """What follows FROM, for some rows."""
+    rows = list(rows)
+    if dialect == "duckdb" and len(rows) > _MANY:
+        lists = zip(columns, zip(*rows, strict=True), strict=True)
+        return Sql(f"(SELECT {', '.join(f'unnest({literal(v)}) AS {name}' for name, v in lists)})")
     values = ", ".join(listed(row, dialect) for row in rows)
     return Sql(f"(SELECT * FROM (VALUES {values}) AS given ({', '.join(columns)}))")

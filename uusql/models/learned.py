@@ -94,7 +94,8 @@ class Learned(Family):
         ]
 
     def rows(self, s: Any, shape: Shape) -> tuple[float, float]:
-        return s.neighbors, s.neighbors * shape.items
+        usual = min(s.neighbors, s.neighbor_growth * shape.meetings("user") ** 0.5)
+        return usual, usual * shape.items
 
     def is_light(self, s: Any) -> bool:
         return True

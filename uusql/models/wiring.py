@@ -19,6 +19,8 @@ def model_graph(
     formulas: Mapping[str, Formula] | None = None,
     filters: Filters | None = None,
     dialect: str = "duckdb",
+    *,
+    takes_back: bool = True,
 ) -> Graph:
     """`tables` has `ratings`, `items` and whatever steps are stored."""
     steps: dict[str, Step] = {"all_events": Step("shared/all_events")}
@@ -30,6 +32,7 @@ def model_graph(
         **settings,
         **vars(facts),
         "facts": facts,
+        "takes_back": takes_back,
         "k": settings.neighbors,
         "predicts": settings.predicts,
         "fills": settings.fallback != "none",

@@ -1,6 +1,7 @@
 """Plans for the top n of some users."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from uusql.core.shape import Shape
 from uusql.graph.narrowing import Filtered, Narrowed, Wanted
@@ -187,9 +188,11 @@ class Lists:
         if not step or s.blend or not self.graph.is_stock_between("user_item_pairs", _LAST):
             return narrowed
         nobody = narrowed_to_nobody(self.graph)
-        values = {"cap": lists.cap(s)[1], "filtered": bool(self.filters)}
+        values: dict[str, Any] = {"cap": lists.cap(s)[1], "filtered": bool(self.filters)}
         places = nobody.template("plans/item_places", scores=nobody.own(step), **values)
         places = codes.coded(places) if codes else places
+        # Once a shortcut has left only scores that may be listed, a full list needs no filling.
+        values["listable"] = narrowed.given.get(self._scores)
         pairs = narrowed.template("plans/leading_pairs", places=places, n=self.n, **values)
         # The model's own steps may pair users with items too, and must keep them all.
         return narrowed.giving(**{step: narrowed.giving(user_item_pairs=pairs).own(step)})

@@ -69,23 +69,27 @@ def _scope(relation: Relation) -> Scope:
 class _Stager:
     def __init__(self, root: Relation, dialect: str) -> None:
         self.dialect = dialect
-        self.readers = Counter(read for each in root.walk() for read in each.reads)
+        self.readers = _readers(root)
         self.is_batch = root.blocks is not None
-        self.stages: dict[Relation, Stage] = {}
+        self.stages: dict[tuple[Relation, Relation | None], Stage] = {}
 
-    def stage(self, relation: Relation) -> Stage:
-        if relation not in self.stages:
-            self.stages[relation] = self._new_stage(relation)
-        return self.stages[relation]
+    def stage(self, relation: Relation, loop: Relation | None = None) -> Stage:
+        """`loop` is the relation in whose blocks a stage runs."""
+        key = relation, loop if _scope(relation) is Scope.BLOCK else None
+        if key not in self.stages:
+            self.stages[key] = self._new_stage(relation, relation if relation.blocks else key[1])
+        return self.stages[key]
 
-    def _new_stage(self, root: Relation) -> Stage:
+    def _new_stage(self, root: Relation, loop: Relation | None) -> Stage:
         runs = Scope.BLOCK if root.blocks else _scope(root)
         subjects = self.stage(root.blocks.subjects) if root.blocks else None
         needs, inline = [subjects] if subjects else [], [root]
 
         def table(relation: Relation) -> str | None:
-            if (subjects and relation == subjects.relation) or self._has_table(relation, runs):
-                needs.append(self.stage(relation))
+            if (subjects and relation == subjects.relation) or self._has_table(
+                relation, runs, loop
+            ):
+                needs.append(self.stage(relation, loop))
                 return str(relation)
             inline.append(relation)
             return None
@@ -94,16 +98,31 @@ class _Stager:
         dense = any(each.dense for each in inline)
         return Stage(root, _scope(root), sql, tuple(dict.fromkeys(needs)), dense, subjects)
 
-    def _has_table(self, relation: Relation, reader_runs: Scope) -> bool:
+    def _has_table(self, relation: Relation, reader_runs: Scope, loop: Relation | None) -> bool:
         scope = _scope(relation)
         if relation.blocks or (relation.staged and scope is Scope.KEPT):
             return True
         if scope is Scope.KEPT and relation.is_summary:
             return not relation.is_one_line
-        if not (self.is_batch or reader_runs is Scope.BLOCK):
+        if not (self.is_batch or loop):
             return False  # one statement is quicker to plan than several
         if relation.staged:
             return True
         if scope is not reader_runs:
             return relation.is_small and not relation.is_one_line
-        return relation.is_narrow and self.readers[relation] > 1
+        return relation.is_narrow and self.readers[loop, relation] > 1
+
+
+def _readers(root: Relation) -> Counter[tuple[Relation | None, Relation]]:
+    """How often each relation is read: within the blocks of one loop, or outside all."""
+    readers: Counter[tuple[Relation | None, Relation]] = Counter()
+
+    def count(relation: Relation, loop: Relation | None) -> None:
+        for read in relation.reads:
+            key = (relation if relation.blocks else loop) if _scope(read) is Scope.BLOCK else None
+            readers[key, read] += 1
+            if readers[key, read] == 1:
+                count(read, key)
+
+    count(root, None)
+    return readers

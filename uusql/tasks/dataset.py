@@ -57,6 +57,8 @@ class Dataset:
     shelf: Shelf = field(default_factory=Shelf)
     memo: Memo = field(default_factory=Memo)
     """It holds for any revisions, but only for these facts, tables, formulas and weights."""
+    takes_back: bool = True
+    """Whether a log may have rows that take events back. Without any, none need be sought."""
 
     def with_formulas(self, formulas: Mapping[str, Formula]) -> "Dataset":
         memo = self.memo.get(("formulas", *formulas.items()), Memo)
@@ -74,7 +76,15 @@ class Dataset:
     def unfitted_graph(self, settings: Settings, filters: Filters | None = None) -> Graph:
         def make() -> Graph:
             dialect = self.engine.dialect
-            return model_graph(settings, self.facts, self.tables, self.formulas, filters, dialect)
+            return model_graph(
+                settings,
+                self.facts,
+                self.tables,
+                self.formulas,
+                filters,
+                dialect,
+                takes_back=self.takes_back,
+            )
 
         return self.memo.get(("unfitted", settings, filters), make)
 

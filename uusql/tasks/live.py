@@ -41,20 +41,21 @@ class Live:
     def _dataset(self, state: State) -> Dataset:
         with self._lock:
             if not self._last or self._last[0] is not state:
-                meta = state.meta
-                basis = (
-                    meta.facts,
-                    _tables(state),
-                    meta.views,
-                    meta.weights,
-                    state.revisions["other"],
-                )
-                if self._last and self._last[1] == basis:
+                meta, takes_back = state.meta, self._takes_back(state)
+                basis = (meta.facts, _tables(state), takes_back, meta.views, meta.weights)
+                if self._last and self._last[1] == (basis, state.revisions["other"]):
                     dataset = replace(self._last[2], revisions=state.revisions)
                 else:
-                    dataset = self._with_steps(self._stock(state), state, {})
-                self._last = state, basis, dataset
+                    stock = replace(self._stock(state), takes_back=takes_back)
+                    dataset = self._with_steps(stock, state, {})
+                self._last = state, (basis, state.revisions["other"]), dataset
             return self._last[2]
+
+    def _takes_back(self, state: State) -> bool:
+        if state.meta.facts.has_ratings:
+            return True
+        with self.database.session() as session:  # each block of rows knows whether it has a null
+            return bool(session.rows("SELECT 1 FROM ratings WHERE rating IS NULL LIMIT 1"))
 
     def _stock(self, state: State) -> Dataset:
         meta, weights = state.meta, None

@@ -20,7 +20,8 @@ def shell_graph(request: Request) -> Graph:
     tables = {name: table(name, name) for name in names}
     events = dataset.tables["all_events"]
     tables["all_events"] = events.but(text=events.text.replace("uusql.main.", ""))
-    return replace(dataset.unfitted_graph(s, request.filters), tables=tables)
+    graph = dataset.unfitted_graph(s, request.filters)
+    return replace(graph, tables=tables, values={**graph.values, "takes_back": True})
 
 
 def sql(answer: Relation, slots: Mapping[str, str]) -> Result:
