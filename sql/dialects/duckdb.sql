@@ -8,6 +8,10 @@ regexp_matches({{ text | safe }}, {{ pattern }})
 trim({{ text | safe }}, {{ ' \t\r\n\u00a0\ufeff' }})
 {%- endmacro %}
 
+{% macro composed(text) -%}
+nfc_normalize({{ text | safe }})
+{%- endmacro %}
+
 {% macro from_micros(micros) -%}
 make_timestamp({{ micros | safe }})
 {%- endmacro %}
@@ -26,11 +30,12 @@ END
 {%- endmacro %}
 
 {% macro worded_micros(text) -%}
-epoch_us(try_strptime({{ text | safe }}, [
+coalesce(epoch_us(try_strptime({{ text | safe }}, [
     {% for date in ['%d-%b-%y', '%d-%b-%Y', '%d %b %Y', '%d %B %Y', '%b %d, %Y', '%B %d, %Y'] %}
     {{ date }}, {{ date ~ ' %H:%M' }}, {{ date ~ ' %H:%M:%S' }},
     {% endfor %}
-]))
+    '%a, %d %b %Y %H:%M:%S GMT'
+])), epoch_us(try_strptime({{ text | safe }}, ['%a %b %d %H:%M:%S %z %Y', '%a, %d %b %Y %H:%M:%S %z'])))
 {%- endmacro %}
 
 {% macro members(list) -%}

@@ -8,6 +8,11 @@ regexp_like({{ text | safe }}, {{ pattern }})
 btrim({{ text | safe }}, {{ ' \t\r\n\u00a0\ufeff' }})
 {%- endmacro %}
 
+{# Spark's SQL cannot normalize Unicode. #}
+{% macro composed(text) -%}
+{{ text | safe }}
+{%- endmacro %}
+
 {% macro from_micros(micros) -%}
 timestamp_micros({{ micros | safe }})
 {%- endmacro %}

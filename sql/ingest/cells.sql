@@ -4,6 +4,11 @@
 nullif({% if padded %}{{ trimmed(cell) }}{% else %}{{ cell | safe }}{% endif %}, '')
 {%- endmacro %}
 
+{# An accent may be part of its letter, or a character of its own. Ids that look alike are one. #}
+{% macro cleaned_id(cell, padded) -%}
+{{ cleaned(composed(cell) if padded else cell, padded) }}
+{%- endmacro %}
+
 {% macro without_zeros(text) -%}
 regexp_replace({{ text | safe }}, {{ '[.,]0+$' }}, '')
 {%- endmacro %}
@@ -26,7 +31,7 @@ END
 {%- endmacro %}
 
 {% macro is_placeholder(text) -%}
-{{ text | safe }} IN ('NULL', 'N/A', '#N/A', 'NaN')
+{{ text | safe }} IN ('NULL', 'N/A', 'NaN')
 {%- endmacro %}
 
 {# A long number that a spreadsheet has cut to 4.00638E+12, which merges ids that differ. #}
@@ -34,13 +39,15 @@ END
 CASE WHEN {{ text | safe }} LIKE '%E+__' THEN {{ matches(text, '^\\d[.,]\\d{1,8}E\\+[1-9]\\d$') }} END
 {%- endmacro %}
 
-{# The label of a spreadsheet's closing row or column. No digit sorts after a letter. #}
-{% macro names_total(text) -%}
+{# What a spreadsheet shows where a formula has failed. #}
+{% macro is_error(text) -%}
+CASE WHEN {{ text | safe }} LIKE '#%' THEN {{ matches(text, '^#(N/A|NV|[A-Z/0]+[!?])$') }} ELSE FALSE END
+{%- endmacro %}
+
+{# A label like "Total:" or "Total (12 rows)". No digit sorts after a letter. #}
+{% macro names_total(text, totals) -%}
 CASE
-    WHEN {{ text | safe }} >= 'A'
-        THEN lower({{ text | safe }}) IN (
-            'total', 'totals', 'grand total', 'sum', 'average', 'mean', 'summe', 'mittelwert', 'moyenne'
-        )
+    WHEN {{ text | safe }} >= 'A' THEN {{ matches(text, '(?i)^(' ~ totals | join('|') ~ ')( ?:.*| \\(\\d{1,3}\\D.*)?$') }}
     ELSE FALSE
 END
 {%- endmacro %}

@@ -5,7 +5,9 @@ FROM (
     SELECT
         row_number() OVER () AS position,
         {% for index in indexes %}
-        {% if index in texts %}
+        {% if index == id %}
+        {{ cells.cleaned_id('CAST(c' ~ index ~ ' AS STRING)', true) }} AS c{{ index }},
+        {% elif index in texts %}
         {{ cells.cleaned('CAST(c' ~ index ~ ' AS STRING)', true) }} AS c{{ index }},
         {% else %}
         c{{ index }},

@@ -3,7 +3,9 @@
 WITH texts AS (
     SELECT
         {% for role, column in columns.items() %}
-        {% if column.kind == 'text' %}
+        {% if column.kind == 'text' and role in ('user', 'item') %}
+        {{ cells.cleaned_id(column.sql, padded) }} AS {{ role | safe }}_cell,
+        {% elif column.kind == 'text' %}
         {{ cells.cleaned(column.sql, padded) }} AS {{ role | safe }}_cell,
         {% else %}
         {{ column.sql }} AS {{ role | safe }}_cell,
@@ -64,6 +66,9 @@ times AS (
             WHEN epoch IS NOT NULL THEN {{ cells.epoch_micros('epoch') }}
             {% endif %}
             {% if worded_times %}
+            -- Go names the zone after its offset, as in +0100 CET.
+            WHEN time_cell LIKE '____-%:__% _____ %' AND {{ matches('time_cell', ' [+-]\\d{4} [^ ]+$') }}
+                THEN {{ iso_micros("regexp_replace(time_cell, ' [^ ]+$', '')") }}
             WHEN {{ matches('time_cell', '^\\d{4}[/-]') }} THEN {{ iso_micros('time_cell') }}
             WHEN {{ matches('time_cell', '[A-Za-z]{3}') }} THEN {{ worded_micros('time_cell') }}
             {% endif %}
@@ -91,7 +96,7 @@ dated AS (
 SELECT
     *,
     {% for role, column in columns.items() if role in ('user', 'item') and column.kind == 'text' %}
-    {{ cells.names_total(role ~ '_cell') }} OR
+    {{ cells.names_total(role ~ '_cell', totals) }} OR
     {% endfor %}
     FALSE AS is_total,
     -- Only a dated row with an empty rating takes a rating back.
@@ -103,6 +108,9 @@ SELECT
         WHEN item_cell IS NULL THEN 2
         {% for role, column in columns.items() if role in ('user', 'item', 'order') and column.kind == 'text' %}
         WHEN {{ cells.is_cut_short(role ~ '_cell') }} THEN 6
+        {% if role != 'order' %}
+        WHEN {{ cells.is_error(role ~ '_cell') }} THEN {{ 8 if role == 'user' else 9 }}
+        {% endif %}
         {% endfor %}
         WHEN is_missing THEN NULL
         WHEN rating_cell IS NOT NULL AND NOT coalesce(abs(rating) < 1e100, FALSE) THEN 3

@@ -20,7 +20,8 @@ titled AS (
 
 SELECT
     asked.name,
-    CASE WHEN known.id IS NOT NULL THEN [known.id] ELSE titled.ids END AS ids
+    CASE WHEN known.id IS NOT NULL THEN [known.id] ELSE titled.ids END AS ids,
+    known.title AS title_of_id
 FROM unnest({{ names }}) AS asked (name)
 LEFT JOIN known ON asked.name = known.id
 LEFT JOIN titled ON {{ as_typed('asked.name') }} = titled.title

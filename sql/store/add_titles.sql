@@ -1,14 +1,21 @@
--- An item without a title takes its first description in a log. Returns do not name an item,
--- since their descriptions tend to be remarks. Appending newer files so gives the same titles.
+-- An item without a title takes its first description in a log, so appending newer files gives the
+-- same titles. Returns do not name an item, since their descriptions tend to be remarks. Nor do
+-- orders of one line and no customer, which is how shops book corrections to their stock.
 MERGE INTO items
 USING (
     SELECT
         item_id,
         min_by(title, (rated_at, title)) AS title
-    FROM ({{ events }}) AS described
+    FROM (
+        SELECT *
+        FROM ({{ events }}) AS given
+        {% if 'quantity' in columns and 'order_id' in columns %}
+        QUALIFY user_id IS NOT NULL OR count(*) OVER (PARTITION BY order_id) > 1
+        {% endif %}
+    ) AS described
     WHERE
         title IS NOT NULL
-        {% if has_quantity %}
+        {% if 'quantity' in columns %}
         AND coalesce(quantity, 1) > 0
         {% endif %}
     GROUP BY item_id

@@ -36,8 +36,8 @@ def load(
         list[str] | None,
         Argument(
             metavar="PATH",
-            help="CSV, xlsx, Parquet, JSON Lines, a DuckDB file, a data set's folder or zip, a "
-            "folder of partitioned Parquet, a pattern, or - for standard input.",
+            help="CSV, a workbook, Parquet, JSON Lines, a DuckDB file, a data set's folder or zip, "
+            "a folder of partitioned Parquet, a pattern, or - for standard input.",
         ),
     ] = None,
     *,

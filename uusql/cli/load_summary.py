@@ -11,6 +11,8 @@ def lines(summary: LoadSummary) -> Iterator[str]:
         columns = ", ".join(f"{role} = {name}" for role, name in summary.columns.items())
         files = f" of {summary.files:,} files" if summary.files > 1 else ""
         yield f"read {counted(summary.rows, 'row')}{files}: {columns}"
+        examples = (f"{role} {value[:40]!r}" for role, value in summary.examples.items())
+        yield f"for example: {', '.join(examples)}"
         yield _fates(summary)
     people = f"{counted(summary.users, 'user')} and {counted(summary.items, 'item')}"
     if summary.implicit:

@@ -126,6 +126,12 @@ class Reading:
     wide: Literal["users", "items"] | None = option(
         None, help="The file is a sheet of users by items, whose rows are users or items."
     )
+    ignore: list[str] | None = option(
+        None, metavar="LABEL", help="A row or column of such a sheet to leave out. May be repeated."
+    )
+    layout: Literal["lists", "baskets"] | None = option(
+        None, help="Each line is a user's id and their items (lists), or one basket (baskets)."
+    )
     table: str | None = option(None, help="The table of a DuckDB file, or the sheet of a workbook.")
     encoding: str | None = option(None, help="Default: UTF-8, UTF-16 or Windows-1252, as found.")
     decimal: str | None = option(None, metavar="MARK", help="The decimal mark: . or ,")

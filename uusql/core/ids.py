@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from numbers import Integral
 
@@ -17,7 +18,7 @@ def as_text(value: object) -> str:
         raise UsageError("null_id", value=value)
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return str(value).strip()
+    return unicodedata.normalize("NFC", str(value).strip())
 
 
 def as_texts(values: Id | Iterable[Id]) -> list[str]:

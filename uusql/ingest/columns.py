@@ -9,7 +9,9 @@ from uusql.ingest import names
 from uusql.ingest.options import EVENT_ROLES, ROLES, ReadOptions
 from uusql.ingest.table import Table
 
-_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d\d")
+_DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2})($|[ T,])")
+# Dates of the user or the item, not of what passed between them.
+_OTHER_DATES = re.compile(r"birth|born|dob|release|publi|launch|expir|since|signup|regist|join")
 
 
 def choose(
@@ -25,15 +27,18 @@ def choose(
         if "quantity" in chosen:  # it stands where a rating would
             open_roles = [role for role in open_roles if role != "rating"]
         _by_position(table, chosen, open_roles, needed)
+        _refuse_unlikely_ids(table, chosen)
     else:
         _by_name(table, chosen, open_roles, needed)
     lacking = [role for role in needed if role not in chosen]
     if lacking:
+        found = [table.name(index) for index in table.used_columns()]
+        found.sort(key=lambda name: not any(names.hints_at(name, role) for role in lacking))
         raise InputError(
             "no_column",
             label=table.label,
             roles=" or ".join(lacking),
-            found=[table.name(index) for index in table.used_columns()],
+            found=found,
             remedy=_remedy(table, lacking, needed, optional),
         )
     return chosen
@@ -58,7 +63,7 @@ def _options(roles: Iterable[str]) -> list[Note]:
 def _remedy(
     table: Table, lacking: list[str], needed: tuple[str, ...], optional: tuple[str, ...]
 ) -> Note:
-    if lacking == ["user"] and names.heads_items(table.header or []):
+    if "user" in lacking and names.heads_items(table.header or []):
         return Note("is_items_file")
     if needed == ("user", "item") and optional:
         return Note("name_columns", options=_options(lacking), wide=Note("maybe_wide"))
@@ -110,6 +115,16 @@ def _by_position(
         )
 
 
+def _refuse_unlikely_ids(table: Table, chosen: dict[str, int]) -> None:
+    """Without a header, only the values show that the columns are in another order."""
+    for role in [role for role in ("user", "item") if role in chosen]:
+        values = table.values(chosen[role])
+        odd = [value for value in values if names.is_fraction(value) or _DATE.match(value)]
+        if len(odd) > max(1, len(values) / 5) and len(table.types) > 2:
+            name = table.name(chosen[role])
+            raise InputError("not_ids", label=table.label, name=name, role=role, value=odd[0])
+
+
 def _look_like_ratings(values: list[str]) -> bool:
     return bool(values) and all(re.fullmatch(r"-?(10|\d)([.,]\d+)?", value) for value in values)
 
@@ -122,6 +137,8 @@ def _best_named(table: Table, chosen: dict[str, int], role: str) -> list[int]:
 def _find_named(table: Table, chosen: dict[str, int], roles: list[str]) -> None:
     for role in roles:
         best = _best_named(table, chosen, role)
+        if role == "time" and len(best) > 1:  # what has happened has a time in every row
+            best = [i for i in best if len(table.values(i)) == len(table.sample)] or best
         if len(best) > 1:
             rivals = " or ".join(table.name(index) for index in best)
             raise InputError("rival_columns", label=table.label, role=role, rivals=rivals)
@@ -133,16 +150,33 @@ def _by_name(
     table: Table, chosen: dict[str, int], roles: list[str], needed: tuple[str, ...]
 ) -> None:
     _find_named(table, chosen, roles)
+    if "time" in roles and "time" not in chosen:
+        dated = [index for index in _free(table, chosen) if _holds_times(table, index)]
+        if len(dated) == 1:
+            chosen["time"] = dated[0]
 
     # A data frame's unnamed index is no candidate for anything.
     free = [index for index in _free(table, chosen) if table.header and table.header[index]]
     lacking = [role for role in needed if role not in chosen]
+    header = set(map(names.plain, table.header or []))
+    if "user" in needed and "user" in roles and header & {"myrating", "yourrating"}:
+        user = names.rank(table.name(chosen["user"]), "user") if "user" in chosen else None
+        if not user or user[0]:  # such as a book's author
+            raise InputError("one_persons_export", label=table.label)
+    if "user" in lacking and header & {"id", "title"} and names.heads_items(table.header or []):
+        return
     if len(free) == len(lacking) and (
         len(table.used_columns()) <= 2 or len(lacking) == 1 < len(chosen)
     ):
         chosen.update(zip(lacking, free, strict=True))
     elif "rating" in roles and "rating" not in chosen and not lacking:
         _refuse_unnamed_rating(table, free)
+
+
+def _holds_times(table: Table, index: int) -> bool:
+    values = table.values(index)
+    is_other = _OTHER_DATES.search(names.plain(table.name(index)))
+    return bool(values) and all(map(_DATE.match, values)) and not is_other
 
 
 def _refuse_unnamed_rating(table: Table, free: list[int]) -> None:
@@ -152,8 +186,7 @@ def _refuse_unnamed_rating(table: Table, free: list[int]) -> None:
         known = any(
             names.rank(name, role) for role in ("other", "user", "item", "time", *EVENT_ROLES)
         )
-        known |= (
-            re.search(r"(id|price|total|amount|number|quantity)$", names.plain(name)) is not None
-        )
+        ending = r"(id|price|total|amount|number|quantity|zip|phone)$"
+        known |= re.search(ending, names.plain(name)) is not None
         if values and not known and all(map(names.is_number, values)):
             raise InputError("maybe_rating", label=table.label, name=name)

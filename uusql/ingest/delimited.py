@@ -1,8 +1,10 @@
 """CSV and its relatives, as a table."""
 
+import csv
+import re
 from collections import deque
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from uusql.core.errors import InputError
 from uusql.core.wording import Note
@@ -28,6 +30,10 @@ def delimited_table(
     with file.path.open(encoding="utf-8") as stream:
         head = "".join(islice(stream, SAMPLE_LINES))
     layout = sniff(head, file.label, expected, "\\" if survey.escapes_by_backslash else '"')
+    if survey.quotes and layout.delimiter in "\t|" and _quotes_are_text(file, layout, head):
+        layout = sniff(head, file.label, expected, escape="")
+    if layout.header is None and layout.width > 1:
+        _refuse_headings(file, layout)
     quotes = survey.quotes if layout.quote else 0
     if quotes % 2 or (quotes and survey.last_quote_opens):
         _refuse_open_quote(file, layout)
@@ -53,6 +59,35 @@ def delimited_table(
         delimiter=layout.delimiter,
         notes=[titles] if layout.title_lines else [],
     )
+
+
+def _quotes_are_text(file: File, layout: Layout, head: str) -> bool:
+    """Much tab-separated text quotes nothing, which shows where a quote makes no sense as one."""
+    lines = head.splitlines()
+    whole = re.compile(r'(^|[\t|]) *"[^"]*" *($|[\t|])')
+    if sum(bool(whole.search(line)) for line in lines) > len(lines) / 2:
+        return False
+    try:
+        with file.path.open(encoding="utf-8", newline="") as stream:
+            deque(records(stream, layout.delimiter, layout.escape, strict=True), maxlen=0)
+    except csv.Error:
+        return True
+    return False
+
+
+def _refuse_headings(file: File, layout: Layout) -> None:
+    """A line like "17:" may say whom the rows below it are about. Without it, they are wrong."""
+    with file.path.open(encoding="utf-8", newline="") as stream:
+        found = records(stream, layout.delimiter, layout.escape)
+        rows = ((line, cells) for line, record in found if (cells := list(filter(None, record))))
+        line, first = next(rows)
+        if len(first) > 1 or len({len(row) for row in layout.sample} - {1}) > 1:
+            return
+        comes_again = (
+            len(a) == 1 < len(b) for (at, a), (_, b) in pairwise(rows) if at > layout.skip
+        )
+        if re.fullmatch(r"\d+:", first[0].strip()) or any(comes_again):
+            raise InputError("heading_lines", label=file.label, line=line, text=first[0][:60])
 
 
 def _refuse_open_quote(file: File, layout: Layout) -> None:

@@ -32,6 +32,8 @@ _FAULTS = {
     5: ("unreadable_time", "time"),
     6: ("id_cut_short", "item"),
     7: ("unreadable_quantity", "quantity"),
+    8: ("error_as_id", "user"),
+    9: ("error_as_id", "item"),
 }
 
 
@@ -103,7 +105,7 @@ class Events:
         self.skipped += self.profile.faults
         self._check_ratings()
         if self.profile.totals:
-            self._refuse_closing_total()
+            self._refuse_total()
         if self.unsure_dates:
             self._check_date_order()
 
@@ -190,8 +192,7 @@ class Events:
         return Column(Sql(text), "text")
 
     def _rows(self, numbered: bool, date_order: str | None = None) -> Sql:
-        missing = [str(value).strip() for value in self.options.missing]
-        numbers = [float(value.replace(",", ".")) for value in missing if names.is_number(value)]
+        missing, numbers = self.options.missing_texts, self.options.missing_numbers
         readings = {"dmy": "day_first", "mdy": "month_first", None: "month_first, day_first"}
         repeats = self.table.header and self.table.delimiter and not self.options.wide
         return render(
@@ -204,6 +205,7 @@ class Events:
             position=self.table.position if numbered else 0,
             blank=Sql(" AND ".join(f"{role}_cell IS NULL" for role in self.chosen)),
             header={role: self.table.name(i) for role, i in self.chosen.items() if repeats},
+            totals=names.TOTALS,
             decimal=self.options.decimal,
             missing=Sql(", ".join(literal(value, self.dialect) for value in missing)),
             missing_numbers=Sql(", ".join(map(literal, numbers))),
@@ -257,13 +259,16 @@ class Events:
         low, high = self.options.scale or (0, 0)
         code, role = _FAULTS[fault]
         problem = Note(code, value=cells[role], column=self.name(role), low=low, high=high)
-        is_sheet = fault < 3 and self.table.header is None and len(self.table.types) > 2
-        code = "bad_row_of_sheet" if is_sheet else "bad_row"
-        raise InputError(code, place=place, problem=problem, count=self.profile.faults)
+        count = self.profile.faults
+        # With no header to vouch for the columns, many bad rows mean that they were misread.
+        if self.table.header is None and count > max(1, self.profile.row_count / 4):
+            raise InputError("many_bad_rows", place=place, problem=problem, count=count)
+        raise InputError("bad_row", place=place, problem=problem, count=count)
 
-    def _refuse_closing_total(self) -> None:
-        values = {"rows": self._rows(True), "cells_per_row": self.table.cells_per_row}
-        for position, labels in self.run(render("ingest/closing_total", self.dialect, **values)):
+    def _refuse_total(self) -> None:
+        ids = [self.table.values(self.chosen[r]) for r in ("user", "item") if r in self.chosen]
+        values = {"rows": self._rows(True), "anywhere": all(map(names.are_codes, ids))}
+        for position, labels in self.run(render("ingest/first_total", self.dialect, **values)):
             raise InputError("closing_total", place=self._place(position), labels=labels)
 
     def _check_ratings(self) -> None:

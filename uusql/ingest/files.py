@@ -21,7 +21,7 @@ UNPACKED_LIMIT = 20 * 2**30
 RATIO_LIMIT = 200
 _RATIO_APPLIES_FROM = 100 * 2**20
 
-_TABLE = r"\.(csv|tsv|txt|dat|parquet|jsonl?|ndjson|xlsx)(\.gz)?"
+_TABLE = r"\.(csv|tsv|txt|dat|parquet|jsonl?|ndjson|xlsx?|ods)(\.gz)?"
 _RATINGS = (
     rf"ratings{_TABLE}",
     r"u\.data",
@@ -29,6 +29,7 @@ _RATINGS = (
     rf".*rating.*{_TABLE}",
     rf"(?!readme).*{_TABLE}",
 )
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 _ITEMS = rf"(movies|items|products|books|bx-books){_TABLE}|.*\.item"
 
 
@@ -42,10 +43,10 @@ class File:
             start = stream.read(16)
         if start.startswith(b"PK\x03\x04"):
             with _archive(self) as archive:
-                return "xlsx" if "xl/workbook.xml" in archive.namelist() else "zip"
+                return "workbook" if _WORKBOOK_PARTS & set(archive.namelist()) else "zip"
         if start[8:12] == b"DUCK":
             return "duckdb"
-        marks = {b"\x1f\x8b": "gzip", b"PAR1": "parquet"}
+        marks = {b"\x1f\x8b": "gzip", b"PAR1": "parquet", b"\xd0\xcf\x11\xe0": "workbook"}
         return next((kind for mark, kind in marks.items() if start.startswith(mark)), "text")
 
 

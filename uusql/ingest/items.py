@@ -8,12 +8,14 @@ from uusql.core.wording import Note
 from uusql.graph.quoting import Sql, identifier
 from uusql.graph.render import render
 from uusql.ingest import names
+from uusql.ingest.advice import without_options
 from uusql.ingest.events import TEXT_FORM
 from uusql.ingest.options import ReadOptions
 from uusql.ingest.sources import Reader, Source
 from uusql.ingest.table import Table
 
 COLUMN_LIMIT = 1_000
+_SHEETS = "item|movie|film|product|book|title"
 # MovieLens's item files have no header.
 _MOVIELENS = {
     ("::", 3): "item_id title genres",
@@ -35,7 +37,8 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
     options = ReadOptions(
         encoding=options.encoding, decimal=options.decimal, skip_bad_rows=options.skip_bad_rows
     )
-    table, session = reader.table(source, options), reader.session
+    with without_options("several_sheets", "no_such_table"):
+        table, session = reader.table(source, options, sheet=_SHEETS), reader.session
     known = _MOVIELENS.get((table.delimiter, len(table.types)))
     table.header = table.header or (known.split() if known else None)
     indexes = table.used_columns()
@@ -47,10 +50,17 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
     texts = [i for i in indexes if table.types[i] == "VARCHAR" or i in (id_index, title)]
     rows = session.temporary(
         "item_texts",
-        render("ingest/item_texts", source=table.relation, indexes=indexes, texts=texts),
+        render(
+            "ingest/item_texts", source=table.relation, indexes=indexes, texts=texts, id=id_index
+        ),
     )
     skipped = table.rejected()
-    empty, first, distinct = session.rows(render("ingest/item_ids", id=id_index))[0]
+    errors = session.value(render("ingest/item_errors", texts=texts))
+    ids = render("ingest/item_ids", id=id_index, totals=names.TOTALS)
+    empty, first, distinct, total, label, last = session.rows(ids)[0]
+    if total and (total == last or names.are_codes(table.values(id_index))):
+        place = f"{table.label}, {table.place(total)}"
+        raise InputError("closing_total", place=place, labels=label)
     if empty and not options.skip_bad_rows:
         place = f"{table.label}, {table.place(first)}"
         raise InputError("bad_row", place=place, problem=Note("empty_item"), count=empty)
@@ -70,6 +80,8 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
     notes = list(table.notes)
     if skipped + empty:
         notes.append(Note("skipped_items", count=skipped + empty, label=table.label))
+    if errors:
+        notes.append(Note("errors_in_items", count=errors, label=table.label))
     if rows - empty > distinct:
         notes.append(Note("repeated_items", label=table.label, count=rows - empty - distinct))
     listed = [(identifier(name), index, form) for name, (index, form) in columns.items()]

@@ -15,7 +15,7 @@ COLUMN_LIMIT = 20_000
 SAMPLE_LINES = 200
 NO_DELIMITER = "\x1f"
 # In order of preference: 3,5 is common in a file of semicolons, and the reverse is not.
-_DELIMITERS = ("::", "\t", ";", "|", ",")
+DELIMITERS = ("::", "\t", ";", "|", ",")
 _TITLE_ROWS = 30
 
 
@@ -28,6 +28,8 @@ class Expected:
     one_column: bool = False
     """A list of ids or titles, which need not have a delimiter."""
     wide: bool = False
+    sheet: str = "rating"
+    """A pattern for the usual names of its sheet in a workbook."""
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,10 @@ class Layout:
 
 
 def records(
-    lines: Iterable[str], delimiter: str, escape: str = '"'
+    lines: Iterable[str], delimiter: str, escape: str = '"', *, strict: bool = False
 ) -> Iterator[tuple[int, list[str]]]:
-    """Each record, with the number of the line on which it ends."""
-    if not _quote(delimiter):
+    """Each record, with the number of the line on which it ends. No `escape` means no quoting."""
+    if not (escape and _quote(delimiter)):
         split = (
             line.rstrip("\r\n").split(delimiter) if line.strip("\r\n") else [] for line in lines
         )
@@ -59,6 +61,7 @@ def records(
         delimiter=delimiter,
         escapechar=None if escape == '"' else escape,
         skipinitialspace=delimiter != " ",
+        strict=strict,
     )
     for record in reader:
         yield reader.line_num, record
@@ -75,7 +78,7 @@ def sniff(text: str, label: str, expected: Expected, escape: str = '"') -> Layou
     delimiter = (
         stated[1]
         if stated
-        else _delimiter(text, {d: rows(d) for d in (*_DELIMITERS, " ")}, expected)
+        else _delimiter(text, {d: rows(d) for d in (*DELIMITERS, " ")}, expected)
     )
     numbered = rows(delimiter)
     if not numbered:
@@ -92,7 +95,7 @@ def sniff(text: str, label: str, expected: Expected, escape: str = '"') -> Layou
     if width > COLUMN_LIMIT:
         raise InputError("too_many_columns", label=label, width=width, most=COLUMN_LIMIT)
     header = table[start] if has_header else None
-    quote = _quote(delimiter)
+    quote = _quote(delimiter) if escape else ""
     return Layout(delimiter, quote, escape if quote else "", skip, start, header, width, sample)
 
 
@@ -127,7 +130,7 @@ def _delimiter(
         even = sum(len(row) == width for row in table) / len(table)
         return headed, round(split * 4), round(even * 4) * (width > 1)
 
-    best = max(_DELIMITERS, key=fitness)
+    best = max(DELIMITERS, key=fitness)
     headed, split, even = fitness(best)
     if expected.one_column and not headed:
         # In a bare list, a comma and a space are part of a title, as in: Godfather, The

@@ -25,12 +25,13 @@ _NAMES = {
     "order": """order invoice basket receipt bestell bestellung rechnung rechnungs commande pedido
         | transaction cart""",
     "event": """event eventtype eventname behavior behaviortype behaviour interactiontype actiontype
-        | action interaction""",
+        feedbacktype | action interaction""",
     "title": """productname itemname lineitemname producttitle itemtitle artikelname | description
         productdescription itemdescription bezeichnung artikelbezeichnung | title""",
     # Numbers that stand beside purchases and clicks, and are no ratings.
     "other": """id index row unnamed0 price unitprice amount total cost revenue discount orderline
-        duration weight year age zip postcode store category preis betrag prix precio""",
+        duration weight year age zip postcode store category preis betrag prix precio shipping tax
+        taxes""",
 }
 _RANKS = {
     role: {name: rank for rank, group in enumerate(names.split("|")) for name in group.split()}
@@ -38,6 +39,18 @@ _RANKS = {
 }
 _ID_ENDING = re.compile(r"(id|idx|no|nr|num|number|nummer|code|key|ref)$")
 TITLES = ("title", "movietitle", "booktitle", "name", "productname", "itemname", "titel", "titre")
+_PREFIXED_IDS = {"user": r"(user|customer)id$", "item": r"(sku|asin|isbn|productid)$"}
+TOTALS = (
+    *("total", "totals", "grand total", "subtotal", "sum", "average", "avg", "mean", "median"),
+    *("count", "summe", "gesamt", "gesamtergebnis", "mittelwert", "durchschnitt", "anzahl"),
+    *("moyenne", "somme", "totale", "totaal", "promedio"),
+)
+"""The labels of a spreadsheet's rows and columns of totals."""
+_SUMMARY = re.compile(
+    rf"(overall|row|column|user|item)?({'|'.join(TOTALS).replace(' ', '')}|std|stde?v|"
+    r"stddev|standarddeviation|variance|minimum|maximum|n|no|num|number)(of)?(ratings?|scores?|votes)?"
+)
+_TRAITS = ("sex", "gender", "age", "zip", "zipcode", "occupation", "year", "price", "timestamp")
 
 
 def plain(name: str) -> str:
@@ -58,7 +71,23 @@ def rank(name: str, role: str) -> tuple[int, int] | None:
     for form, stem in enumerate(stems):
         if stem in ranks and (form or stem != name):
             return ranks[stem] + (2 if form == 2 else 0), form
-    return None
+    # As in "Lineitem sku".
+    return (1, 3) if role in _PREFIXED_IDS and re.search(_PREFIXED_IDS[role], name) else None
+
+
+def hints_at(name: str, role: str) -> bool:
+    """Whether a part of a column's name fits a role."""
+    return any(word in plain(name) for word in _RANKS[role] if len(word) > 2)
+
+
+def is_summary(label: str) -> bool:
+    """Like "Mean" or "Number of ratings". "N" and "No" may well be names."""
+    return len(plain(label)) > 2 and _SUMMARY.fullmatch(plain(label)) is not None
+
+
+def is_trait(label: str) -> bool:
+    """What a sheet may say of a user or an item, beside the ratings."""
+    return plain(label) in _TRAITS
 
 
 _ANY_TIME = (
@@ -77,6 +106,15 @@ def heads_items(cells: list[str]) -> bool:
     titles = [cell for cell in cells[:100] if plain(cell) in TITLES]
     others = [cell for cell in cells[:100] if cell not in titles]
     return bool(titles) and any(plain(cell) == "id" or rank(cell, "item") for cell in others)
+
+
+def are_codes(ids: list[str]) -> bool:
+    """Whether ids have digits, so that one like "Total" among them is surely no id."""
+    return all(re.search(r"\d", each) or is_summary(each) for each in ids)
+
+
+def is_fraction(cell: str) -> bool:
+    return re.fullmatch(r"-?\d+[.,]\d*[1-9]0*", cell) is not None
 
 
 def is_number(cell: str) -> bool:

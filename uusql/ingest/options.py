@@ -5,11 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from uusql.core.errors import UsageError
+from uusql.ingest.names import is_number
 
 ROLES = ("user", "item", "rating", "time")
 EVENT_ROLES = {"quantity": "quantity", "order": "order_id", "event": "event"}
 """What only a log has, and the column in which each is stored."""
-_CHOICES = {"wide": ("users", "items"), "decimal": (".", ","), "date_order": ("dmy", "mdy")}
+_CHOICES = {
+    "wide": ("users", "items"),
+    "layout": ("lists", "baskets"),
+    "decimal": (".", ","),
+    "date_order": ("dmy", "mdy"),
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,8 @@ class ReadOptions:
     scale: tuple[float, float] | None = None
     missing: Sequence[str | float] = ()
     wide: str | None = None
+    ignore: Sequence[str | int] = ()
+    layout: str | None = None
     encoding: str | None = None
     decimal: str | None = None
     date_order: str | None = None
@@ -45,10 +53,23 @@ class ReadOptions:
             if not -math.inf < low < high < math.inf:
                 raise UsageError("bad_scale", scale=self.scale)
             object.__setattr__(self, "scale", (low, high))
-        if isinstance(self.missing, str | int | float):
-            object.__setattr__(self, "missing", (self.missing,))
+        for name in ("missing", "ignore"):
+            if isinstance(value := getattr(self, name), str | int | float):
+                object.__setattr__(self, name, (value,))
+        if self.ignore and not self.wide:
+            raise UsageError("ignore_without_wide")
+        if self.layout and (others := [*self.columns(), *["wide"] * bool(self.wide)]):
+            raise UsageError("option_with_layout", name=others[0])
         if self.wide and self.columns():
             raise UsageError("column_with_wide", role=next(iter(self.columns())))
+
+    @property
+    def missing_texts(self) -> list[str]:
+        return [str(value).strip() for value in self.missing]
+
+    @property
+    def missing_numbers(self) -> list[float]:
+        return [float(text.replace(",", ".")) for text in self.missing_texts if is_number(text)]
 
     def columns(self) -> dict[str, str]:
         named = {role: getattr(self, role) for role in (*ROLES, *EVENT_ROLES)}

@@ -1,24 +1,35 @@
 """Reads a source of ratings or events, long or wide."""
 
-from dataclasses import replace
+from math import inf
 
 from uusql.core.errors import InputError, UsageError
-from uusql.graph.quoting import Sql
-from uusql.graph.render import render
+from uusql.ingest.advice import without_options
 from uusql.ingest.columns import choose, with_event_columns
 from uusql.ingest.events import Events, Run
+from uusql.ingest.lines import refuse_lists
 from uusql.ingest.options import EVENT_ROLES, ReadOptions
+from uusql.ingest.scales import Range, check_values
 from uusql.ingest.sources import Reader, Source
 from uusql.ingest.table import Table
+from uusql.ingest.wide import long_form
 
 EMPTY = ("empty_input", "no_rows_given", "no_rows", "only_header")
 """The codes of the errors about an input that has no rows at all."""
 
 
+@without_options()
 def read_ratings(
     reader: Reader, source: Source, options: ReadOptions, implicit: bool | None = None
 ) -> Events:
-    return checked(reader.table(source, options), options, reader.session.rows, implicit=implicit)
+    """Ratings or events to set beside those of the reader's database."""
+    table, run = reader.table(source, options), reader.session.rows
+    known = stored_range(run) if reader.database.meta.facts.has_ratings else (-inf, inf)
+    return checked(table, options, run, implicit=implicit, known=known)
+
+
+def stored_range(run: Run) -> Range | None:
+    low, high = run("SELECT min(rating), max(rating) FROM ratings")[0]
+    return None if low is None else (low, high)
 
 
 def checked(
@@ -27,13 +38,21 @@ def checked(
     run: Run,
     dialect: str = "duckdb",
     implicit: bool | None = None,
+    known: Range | None = None,
 ) -> Events:
-    """A table without ratings is a log. So is one with equal ratings, unless `implicit` says."""
+    """A table without ratings is a log. So is one with equal ratings, unless `implicit` says.
+
+    Values in the `known` range are ratings, however they look.
+    """
+    if options.layout != table.layout:
+        raise UsageError("layout_needs_text", label=table.label)
     if options.wide:
-        table = _long_form(table, options.wide)
+        table = long_form(table, options, run, holds_counts=bool(implicit))
         rows, columns = ("user", "item") if options.wide == "users" else ("item", "user")
         chosen = {rows: 0, columns: 1, "rating": 2}
     else:
+        if not options.columns():
+            refuse_lists(table)
         chosen = choose(table, options, ("user", "item"), ("rating", "time"))
 
     def read(is_log: bool) -> Events:
@@ -48,6 +67,9 @@ def checked(
             events = read(not events.varies)
     if not events.is_log and (stated := [role for role in EVENT_ROLES if role in chosen]):
         raise UsageError("event_column_with_ratings", role=stated[0], label=table.label)
+    low, high = events.profile.lowest or 0, events.profile.highest or 0
+    if not (events.is_log or options.scale or (known and known[0] <= low <= high <= known[1])):
+        check_values(events, is_stated=options.rating is not None or implicit is False)
     return events
 
 
@@ -59,22 +81,3 @@ def require_rows(events: Events) -> Events:
         )
         raise InputError(code, label=events.table.label)
     return events
-
-
-def _long_form(sheet: Table, rows_are: str) -> Table:
-    label, *cells = sheet.used_columns() or [0]
-    if not cells or sheet.header is None:
-        raise InputError("not_wide", label=sheet.label)
-    names = [sheet.header[index] for index in cells]
-    query = render("ingest/unpivot", source=sheet.relation, label=label, cells=cells, names=names)
-    header = [f"rows ({rows_are})", "header", "cells"]
-    return replace(
-        sheet,
-        relation=Sql(f"(\n{query}\n)"),
-        header=header,
-        types=["VARCHAR"] * 3,
-        sample=[],
-        position=Sql("cell_number"),
-        place=lambda cell: sheet.place(cell // len(cells)),
-        cells_per_row=len(cells),
-    )

@@ -17,9 +17,11 @@ from uusql.core.errors import InputError, UsageError, UusqlError
 from uusql.engines.session import Session, translated
 from uusql.graph.quoting import Sql, exact_path, identifier, literal
 from uusql.graph.render import render
+from uusql.ingest import workbooks
 from uusql.ingest.delimited import delimited_table
 from uusql.ingest.files import File, locate, matches, temporary
 from uusql.ingest.layout import SAMPLE_LINES, Expected
+from uusql.ingest.lines import as_pairs
 from uusql.ingest.options import ReadOptions
 from uusql.ingest.partitions import Partitions
 from uusql.ingest.table import Table
@@ -71,10 +73,13 @@ class Reader:
         items = [items for _, items in found if items]
         return [table for table, _ in found], items[-1] if items else None
 
-    def table(self, source: Source, options: ReadOptions, *, one_column: bool = False) -> Table:
+    def table(self, source: Source, options: ReadOptions, **expect: Any) -> Table:
+        """`expect` is as in Expected."""
         source, _ = self.locate(source)
         if isinstance(source, File):
-            expected = Expected(tuple(options.columns().values()), one_column, bool(options.wide))
+            expected = Expected(
+                tuple(options.columns().values()), wide=bool(options.wide), **expect
+            )
             return self._file(source, options, expected)
         if isinstance(source, Partitions):
             return self._typed(source.label, source.relation(self.session))
@@ -88,19 +93,23 @@ class Reader:
         kind = file.kind()
         if kind == "duckdb":
             return self._database_table(file, options.table)
-        if options.table and kind != "xlsx":
+        if options.table and kind != "workbook":
             raise UsageError("table_of_plain_file", label=file.label)
         if kind == "parquet":
             scan = render("ingest/parquet", paths=[exact_path(file.path)], added={})
             return self._typed(file.label, f"({scan})")
-        if kind == "xlsx":
-            file, options = self._sheet(file, options.table), replace(options, encoding="utf-8")
+        if kind == "workbook":
+            file = self._sheet(file, options.table, expected)
+            options = replace(options, encoding="utf-8")
         file, survey = readable(file, options.encoding, self._work)
         with file.path.open("rb") as stream:
             is_json = re.match(rb'\s*(\[\s*)?\{\s*"', stream.read(1000))
         if is_json:
             return self._json(file)
-        return delimited_table(self.session, file, survey, expected, options.skip_bad_rows)
+        if options.layout:
+            file, survey = readable(as_pairs(file, options.layout, self._work), None, self._work)
+        table = delimited_table(self.session, file, survey, expected, options.skip_bad_rows)
+        return replace(table, layout=options.layout)
 
     def _typed(self, label: str, relation: str) -> Table:
         try:
@@ -143,32 +152,10 @@ class Reader:
             file.label, f"read_json({path}, format = 'auto', columns = {{{columns}}})"
         )
 
-    def _sheet(self, file: File, name: str | None) -> File:
+    def _sheet(self, file: File, name: str | None, expected: Expected) -> File:
         """A sheet as CSV, where titles above the header and blank rows are dealt with."""
-        import fastexcel
-
-        try:
-            book = fastexcel.read_excel(file.path.read_bytes())
-            if name is not None and name not in book.sheet_names:
-                raise InputError(
-                    "no_such_sheet", label=file.label, name=name, names=book.sheet_names
-                )
-            sheets = [
-                book.load_sheet(each, header_row=None, skip_rows=0, dtypes="string")
-                for each in ([name] if name else book.sheet_names)
-            ]
-        except fastexcel.FastExcelError as error:
-            cause = str(error).splitlines()[0]
-            raise InputError("cannot_read", label=file.label, cause=cause) from error
-        filled = [sheet for sheet in sheets if sheet.height and sheet.visible == "visible"]
-        tables = [sheet for sheet in filled if sheet.width > 1] or filled or sheets
-        tables = [sheet for sheet in tables if "rating" in sheet.name.lower()] or tables
-        if not tables[0].height:
-            raise InputError("empty_input", label=file.label)
-        if len(tables) > 1:
-            raise InputError("several_sheets", label=file.label, names=[s.name for s in tables])
         path = temporary(self._work)
-        view = self._registered(tables[0])
+        view = self._registered(workbooks.sheet(file, name, expected.sheet))
         self.session.rows(
             f"COPY {view} TO {literal(path)} (FORMAT csv, HEADER false, DELIMITER '\t')"
         )

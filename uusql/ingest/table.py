@@ -25,8 +25,8 @@ class Table:
     padded: bool = True
     delimiter: str = ""
     position: Sql = field(default=Sql("row_number() OVER ()"))
-    cells_per_row: int = 1
-    """Of a wide sheet, each of whose cells has a position."""
+    layout: str | None = None
+    """Of the lines that its rows were made from, if those were lists or baskets."""
     notes: list[str] = field(default_factory=list)
 
     def values(self, index: int) -> list[str]:

@@ -29,6 +29,6 @@ def drop_sample(session: Session) -> int:
     return int(session.value("SELECT count(*) FROM items"))
 
 
-def add_titles(session: Session, events: Sql, *, has_quantity: bool) -> int:
+def add_titles(session: Session, events: Sql, columns: tuple[str, ...]) -> int:
     """Give titles from a log to the items that have none, and count them."""
-    return int(session.value(render("store/add_titles", events=events, has_quantity=has_quantity)))
+    return int(session.value(render("store/add_titles", events=events, columns=columns)))

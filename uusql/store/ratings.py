@@ -32,8 +32,11 @@ def fill(session: Session, facts: Facts, events: Sql, numbered: Sql) -> int:
 
 def merge(session: Session, events: Sql, old_checksum: str) -> tuple[int, str]:
     """Add to a tidy table. Returns how many rows were superseded, and the new checksum."""
-    session.temporary("incoming", events)
-    superseded = _rank(session, render("store/contenders"))
+    count = session.temporary("given", events)
+    # Ranking is the costly part, and a pair that brings nothing new needs none.
+    unchanged = count - session.temporary("incoming", render("store/changed_pairs"))
+    session.rows("DROP TABLE given")
+    superseded = unchanged + _rank(session, render("store/contenders"))
     session.rows(render("store/merge"))
     added = checksum(session, f"({render('store/new_pairs')})")
     parts = zip(old_checksum.split(":"), added.split(":"), strict=True)

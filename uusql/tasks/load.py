@@ -13,7 +13,7 @@ from uusql.graph.render import render
 from uusql.ingest.events import Events
 from uusql.ingest.items import Items, read_items
 from uusql.ingest.options import ReadOptions
-from uusql.ingest.ratings import EMPTY, checked
+from uusql.ingest.ratings import EMPTY, checked, stored_range
 from uusql.ingest.sources import Reader, Source
 from uusql.models import FAMILIES
 from uusql.models.settings import resolve
@@ -75,7 +75,9 @@ class Load:
         if implicit and options.wide:  # in a table of counts, 0 is a gap
             options = replace(options, missing=(*options.missing, 0))
         sources, found_items = reader.locate_all(self.ratings)
-        inputs = self._read(reader, sources, options, implicit, may_be_empty=kept is not None)
+        if options.layout == "baskets" and (kept or len(sources) > 1):
+            raise UsageError("baskets_appended")
+        inputs = self._read(reader, sources, options, implicit, adds=kept is not None)
         items_source = self.items if self.items is not None else found_items
         items = None if items_source is None else read_items(reader, items_source, options)
 
@@ -103,20 +105,20 @@ class Load:
         options: ReadOptions,
         implicit: bool | None,
         *,
-        may_be_empty: bool,
+        adds: bool,
     ) -> list[Events]:
         """The inputs that have rows: all of them as ratings, or all as events."""
         inputs, empty, run = [], [], reader.session.rows
+        known = stored_range(run) if adds and not implicit else None
         for source in sources:
             try:
-                inputs.append(
-                    checked(reader.table(source, options), options, run, implicit=implicit)
-                )
+                table = reader.table(source, options)
+                inputs.append(checked(table, options, run, implicit=implicit, known=known))
             except InputError as error:
                 if error.code not in EMPTY:
                     raise
                 empty.append(error)
-        if not (inputs or may_be_empty):
+        if not (inputs or adds):
             raise empty[0]
         self.summary.notes += [Note("nothing_added", label=e.fields["label"]) for e in empty]
 
@@ -213,7 +215,7 @@ class Load:
             stored_items.add_titles(
                 session,
                 _typed(events, facts, numbered=False, titled=True),
-                has_quantity="quantity" in events.chosen,
+                events.facts.event_columns,
             )
             for events in described
         )

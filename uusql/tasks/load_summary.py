@@ -20,6 +20,8 @@ class LoadSummary:
     """
 
     columns: dict[str, str] = field(default_factory=dict)
+    examples: dict[str, str] = field(default_factory=dict)
+    """The first value of each of those columns."""
     files: int = 0
     rows: int = 0
     superseded: int = 0
@@ -68,6 +70,8 @@ class LoadSummary:
         for events in inputs:
             table, profile = events.table, events.profile
             self.columns = {role: events.name(role) for role in events.chosen} | self.columns
+            firsts = {role: table.values(index)[:1] for role, index in events.chosen.items()}
+            self.examples = {role: v[0] for role, v in firsts.items() if v} | self.examples
             self.rows += events.count
             self.guests += profile.guests
             self.returns += profile.returns

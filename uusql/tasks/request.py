@@ -14,12 +14,12 @@ from uusql.core.wording import Note
 from uusql.graph.quoting import Sql, listed, literal, rows_of
 from uusql.graph.steps import Graph
 from uusql.ingest import lists
-from uusql.ingest.options import ReadOptions
 from uusql.ingest.ratings import EMPTY
 from uusql.ingest.sources import Reader, Source
 from uusql.models.lists import Filters
 from uusql.models.settings import Settings
 from uusql.plans.askers import ASKED
+from uusql.tasks import newcomer
 from uusql.tasks.dataset import Dataset
 
 IdList = Id | Iterable[Id] | Source
@@ -197,7 +197,7 @@ class Request:
                 raise InputError(
                     "own_rating_off_scale", rating=rating, item=name, low=low, high=high
                 )
-        found = self._find_noting(list(named), "ratings")
+        found = self._find_noting(list(named), "ratings", loosely=is_table(ratings))
         rated = {_only(name, found[name]): named[name] for name in named if name in found}
         if not (rated or may_be_empty):
             raise InputError("no_known_item", items=list(named) or ["none given"])
@@ -216,16 +216,23 @@ class Request:
                     raise UsageError("items_without_ratings")
                 return dict.fromkeys(as_texts(ratings), 1.0)
         with self.reader() as reader:
-            options = ReadOptions(scale=self.dataset.facts.scale)
-            need_ratings = self.settings.predicts
-            return lists.read_own_ratings(reader, ratings, options, need_ratings=need_ratings)
+            own = lists.read_own_ratings(reader, ratings, need_ratings=self.settings.predicts)
+        newcomer.check_titles(self.dataset, own.titles)
+        if self.settings.predicts and is_table(ratings) and not self.dataset.facts.scale:
+            self.notes += newcomer.check_scale(self.dataset, own.ratings)
+        return own.ratings
 
     def _find(self, names: Sequence[str]) -> dict[str, list[str]]:
         rows = self.dataset.ask("queries/find_items", names=names).rows if names else []
-        return {name: ids for name, ids in rows if ids}
+        return {name: ids for name, ids, _ in rows if ids}
 
-    def _find_noting(self, names: Sequence[str], option: str) -> dict[str, list[str]]:
+    def _find_noting(
+        self, names: Sequence[str], option: str, *, loosely: bool = False
+    ) -> dict[str, list[str]]:
         found = self._find(names)
+        if loosely:
+            titles = [name for name in names if name not in found and not is_integer(name)]
+            found |= newcomer.similar_titles(self.dataset, titles)
         if lost := [name for name in names if name not in found]:
             self.notes.append(Note("items_not_found", option=option, count=len(lost), items=lost))
         return found

@@ -1,0 +1,83 @@
+"""Text with a list on each line: an id and its items, or a basket."""
+
+import csv
+import re
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+from uusql.core.errors import InputError
+from uusql.ingest import names
+from uusql.ingest.files import File, temporary
+from uusql.ingest.layout import DELIMITERS, NO_DELIMITER, SAMPLE_LINES, records
+from uusql.ingest.table import Table
+
+_HEADING = re.compile(r"(user|customer|basket|order|transaction|item|product)s?(ids?)?\d*")
+_IDS = re.compile(r"\[.+,.+\]|\d+([ ,;|] ?\d+){2,}")
+
+
+def refuse_lists(table: Table) -> None:
+    """Read as columns, a list's second item would be a rating, and the rest bad rows."""
+    header, rows = table.header or [], table.sample
+    if "rating" in names.roles(header):
+        return
+    filled = [sum(map(bool, row)) for row in rows]
+    if len(names.roles(header)) > 1:
+        is_ragged = sum(count > len(header) for count in filled) > max(1, len(rows) / 4)
+    else:
+        # A spreadsheet pads its rows to one length, so there the gaps at their ends tell.
+        is_padded = len(table.types) > 4 and all(map(_has_no_gap, rows, filled))
+        widths = Counter(filled if is_padded else map(len, rows))
+        odd = len(rows) - max(widths.values(), default=0)
+        # Ratings with and without a time are no lists.
+        is_ragged = odd > max(1, len(rows) / 4) and not set(widths) <= {3, 4}
+    lasts = table.values(1) if len(table.types) == 2 else []
+    if is_ragged or sum(bool(_IDS.fullmatch(cell)) for cell in lasts) > len(lasts) / 2:
+        raise InputError("looks_like_lists", label=table.label)
+
+
+def _has_no_gap(row: list[str], filled: int) -> bool:
+    return all(row[:filled])
+
+
+def as_pairs(file: File, layout: str, work: Path) -> File:
+    """A file with a row for each item. A basket's number is both its user and its order."""
+    path = temporary(work)
+    with (
+        file.path.open(encoding="utf-8", newline="") as text,
+        path.open("w", encoding="utf-8", newline="") as out,
+    ):
+        head = [line for line in islice(text, SAMPLE_LINES) if line.strip()]
+        delimiter = _delimiter(head)
+        first = [_cells(row) for _, row in records(head, delimiter)]
+        inner = NO_DELIMITER
+        if all(len(row) <= 1 + (layout == "lists") for row in first):  # all items in one cell
+            inner = _delimiter([row[-1] for row in first if row])
+        text.seek(0)
+        rows = filter(None, (_cells(row) for _, row in records(text, delimiter)))
+        if first and all(_HEADING.fullmatch(names.plain(cell)) for cell in first[0]):
+            next(rows)
+        writer = csv.writer(out, lineterminator="\n")
+        writer.writerow(["user", "item", "order"][: 2 if layout == "lists" else 3])
+        for number, row in enumerate(rows, 1):
+            if layout == "lists":
+                owner, *row = re.split(": ", row[0], maxsplit=1) + row[1:]
+            if inner != NO_DELIMITER and row:
+                row = _cells([item.strip(" []'\"") for item in row[0].split(inner)])
+            writer.writerows(
+                (owner.removesuffix(":"), item) if layout == "lists" else (number, item, number)
+                for item in row
+            )
+    return File(path, file.label)
+
+
+def _cells(row: list[str]) -> list[str]:
+    return list(filter(None, map(str.strip, row)))
+
+
+def _delimiter(lines: list[str]) -> str:
+    """The mark that most lines have. A space parts items only where no mark does."""
+    counts = {mark: sum(mark in line for line in lines) for mark in DELIMITERS}
+    best = max(counts, key=counts.__getitem__)
+    spaced = sum(" " in line.strip() for line in lines)
+    return best if counts[best] else " " if spaced > len(lines) / 2 else NO_DELIMITER
