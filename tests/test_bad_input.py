@@ -91,7 +91,7 @@ REFUSED = {
     "--rating 'liking'": ("user,item,liking\n1,1,4\n", ""),
     "could be product_id or item_id": ("user,product_id,item_id,rating\n1,1,1,4\n", ""),
     "looks like a total": (HEADER + "1,1,1\n2,2,2\nTotal,3,3\n", ""),
-    "or an average": (",a,b,Average\n1,1,2,1.5\n", "--wide users"),
+    "--ignore Average": (",a,b,Average\n1,1,2,1.5\n", "--wide users"),
     "cut an id short": ("user;item\n1;4,00638E+12\n", ""),
     "--items": ("movieId,title,genres\n1,Up,Drama\n", ""),
     "--user": ("a,b,c\n1,1,4\n", ""),

@@ -69,6 +69,17 @@ def test_an_order_log_loads_with_no_options(cli):
         assert counted == [(501, "1"), (502, "2"), (502, "2"), (503, "4"), (None, "6")]
 
 
+def test_a_correction_to_the_stock_names_no_item():
+    lines = [
+        "1,A1,mailout,9,2020-01-01,\n",
+        "2,A2,JUG,1,2020-01-02,\n",
+        "2,A3,LAMP,1,2020-01-02,\n",
+        "3,A1,MUG,1,2020-02-01,501\n",
+    ]
+    for source in (log("all.csv", lines), [log("a.csv", lines[:3]), log("b.csv", lines[1:])]):
+        assert stored(source, "items") == [("A1", "MUG"), ("A2", "JUG"), ("A3", "LAMP")]
+
+
 def test_given_titles_beat_a_logs():
     recommender = Recommender.from_ratings(log("r.csv"), items=[("A1", "Mug, large")])
     assert recommender.sql("FROM items").rows == [("A1", "Mug, large")]
@@ -215,6 +226,20 @@ def test_superseded_ratings_are_kept_once():
     assert from_events(recommender) == [(1, 2, 3), (1, 1, 4)]
 
 
+def test_ratings_that_are_stored_already_change_nothing():
+    recommender = Recommender.from_ratings([(1, 1, 1), (1, 2, 3), (1, 3, 4)])
+    again = [(1, 1, 1), (1, 2, 5), (1, 2, 3), (1, 3, 4), (1, 3, 2)]
+    assert recommender.load(again, append=True).superseded == 5
+    assert [row[2] for row in recommender.sql("FROM ratings ORDER BY item_id")] == [1, 3, 2]
+    assert sorted(from_events(recommender)) == [
+        (1, 1, 1),
+        (1, 2, 3),
+        (1, 2, 5),
+        (1, 3, 2),
+        (1, 3, 4),
+    ]
+
+
 def test_an_undated_rating_can_come_back():
     recommender = Recommender.from_ratings([(1, 1, 1), (1, 2, 3)])
     for rating in (5, 1):
@@ -279,8 +304,9 @@ def test_the_online_retail_log(retail_file):
         return [recommender.sql(query.format(table)).rows for table in ("ratings", "items")]
 
     with Recommender(":memory:") as whole:
-        summary = whole.load(retail_file)
+        summary = whole.load(retail_file, train=False)
         assert (summary.rows, summary.guests, summary.returns) == (541_909, 133_361, 10_624)
+        assert not whole.sql("FROM items WHERE title IN ('mailout', 'found', 'adjustment')").rows
         expected = fingerprint(whole)
         assert whole.load(retail_file, append=True).repeated == summary.rows
         assert fingerprint(whole) == expected
@@ -290,5 +316,5 @@ def test_the_online_retail_log(retail_file):
             f"FROM '{retail_file}' WHERE InvoiceDate BETWEEN {start} AND {start} + INTERVAL 40 DAY"
         )
         duckdb.sql(f"COPY ({rows}) TO 'month-{month:02}.parquet'")
-    with Recommender.from_ratings("month-*.parquet") as monthly:
+    with Recommender.from_ratings("month-*.parquet", train=False) as monthly:
         assert fingerprint(monthly) == expected

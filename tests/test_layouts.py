@@ -47,7 +47,7 @@ def saved(name, content, encoding="utf-8"):
 
 
 def stored(source, kept="ratings", **options):
-    with Recommender.from_ratings(source, **options) as recommender:
+    with Recommender.from_ratings(source, train=False, **options) as recommender:
         return recommender.sql(f"FROM {kept} ORDER BY 1, 2").rows
 
 

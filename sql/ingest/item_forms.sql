@@ -10,7 +10,7 @@ SELECT
     if(count(c{{ index }}) = 0, 2, max({{ cells.id_form('c' ~ index) }})) AS form,
     {% for mark, group in ('.,', ',.') %}
     bool_and(regexp_full_match(
-        c{{ index }}, {{ '-?(0|[1-9]\\d{0,14}|[1-9]\\d{0,2}([' ~ group ~ ']\\d{3}){1,4})([' ~ mark ~ ']\\d+)?' }}
+        c{{ index }}, {{ '-?(0|[1-9]\\d{0,14}|[1-9]\\d{0,2}([' ~ group ~ ']\\d{3}){1,4})([' ~ mark ~ ']\\d+(E[+-]0\\d)?)?' }}
     )) AS fits_{{ loop.index }},
     {% endfor %}
     max(c{{ index }}) FILTER (regexp_matches(c{{ index }}, '[.,]')) AS marked

@@ -56,9 +56,12 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
     )
     skipped = table.rejected()
     errors = session.value(render("ingest/item_errors", texts=texts))
-    ids = render("ingest/item_ids", id=id_index, totals=names.TOTALS)
-    empty, first, distinct, total, label, last = session.rows(ids)[0]
-    if total and (total == last or names.are_codes(table.values(id_index))):
+    anywhere = names.are_codes(table.values(id_index))
+    ids = render(
+        "ingest/item_ids", id=id_index, title=title, totals=names.TOTALS, anywhere=anywhere
+    )
+    empty, first, distinct, total, label = session.rows(ids)[0]
+    if total:
         place = f"{table.label}, {table.place(total)}"
         raise InputError("closing_total", place=place, labels=label)
     if empty and not options.skip_bad_rows:

@@ -3,17 +3,19 @@
 import csv
 import re
 from collections import Counter
-from itertools import islice
+from itertools import filterfalse, islice
 from pathlib import Path
 
 from uusql.core.errors import InputError
+from uusql.core.wording import Note
 from uusql.ingest import names
 from uusql.ingest.files import File, temporary
 from uusql.ingest.layout import DELIMITERS, NO_DELIMITER, SAMPLE_LINES, records
 from uusql.ingest.table import Table
 
 _HEADING = re.compile(r"(user|customer|basket|order|transaction|item|product)s?(ids?)?\d*")
-_IDS = re.compile(r"\[.+,.+\]|\d+([ ,;|] ?\d+){2,}")
+_NO_LIST = re.compile(r"\s*$|# |```|sep=.\W*$")
+_IDS = r"\[.+,.+\]|\d+([ ,;|] ?\d+){2,}"
 
 
 def refuse_lists(table: Table) -> None:
@@ -32,8 +34,12 @@ def refuse_lists(table: Table) -> None:
         # Ratings with and without a time are no lists.
         is_ragged = odd > max(1, len(rows) / 4) and not set(widths) <= {3, 4}
     lasts = table.values(1) if len(table.types) == 2 else []
-    if is_ragged or sum(bool(_IDS.fullmatch(cell)) for cell in lasts) > len(lasts) / 2:
-        raise InputError("looks_like_lists", label=table.label)
+    is_plural = re.search(
+        r"(item|product|movie|id)s$|list$", names.plain(table.name(1) if lasts else "")
+    )
+    listing = rf"{_IDS}|.+[,;|].+" if is_plural else _IDS
+    if is_ragged or sum(bool(re.fullmatch(listing, cell)) for cell in lasts) > len(lasts) / 2:
+        raise InputError("looks_like_lists", label=table.label, wide=Note("maybe_wide"))
 
 
 def _has_no_gap(row: list[str], filled: int) -> bool:
@@ -47,14 +53,16 @@ def as_pairs(file: File, layout: str, work: Path) -> File:
         file.path.open(encoding="utf-8", newline="") as text,
         path.open("w", encoding="utf-8", newline="") as out,
     ):
-        head = [line for line in islice(text, SAMPLE_LINES) if line.strip()]
+        head = [line for line in islice(text, SAMPLE_LINES) if not _NO_LIST.match(line)]
         delimiter = _delimiter(head)
         first = [_cells(row) for _, row in records(head, delimiter)]
         inner = NO_DELIMITER
         if all(len(row) <= 1 + (layout == "lists") for row in first):  # all items in one cell
             inner = _delimiter([row[-1] for row in first if row])
         text.seek(0)
-        rows = filter(None, (_cells(row) for _, row in records(text, delimiter)))
+        rows = filter(
+            None, (_cells(row) for _, row in records(filterfalse(_NO_LIST.match, text), delimiter))
+        )
         if first and all(_HEADING.fullmatch(names.plain(cell)) for cell in first[0]):
             next(rows)
         writer = csv.writer(out, lineterminator="\n")

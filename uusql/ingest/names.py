@@ -109,8 +109,8 @@ def heads_items(cells: list[str]) -> bool:
 
 
 def are_codes(ids: list[str]) -> bool:
-    """Whether ids have digits, so that one like "Total" among them is surely no id."""
-    return all(re.search(r"\d", each) or is_summary(each) for each in ids)
+    """Whether most ids have digits, so that one like "Total" among them is surely no id."""
+    return sum(bool(re.search(r"\d", each) or is_summary(each)) for each in ids) >= 0.7 * len(ids)
 
 
 def is_fraction(cell: str) -> bool:

@@ -30,7 +30,7 @@ def check_values(events: Events, *, is_stated: bool) -> None:
     table, index = events.table, events.chosen["rating"]
     about = {"label": table.label, "name": events.name("rating"), "low": low, "high": high}
 
-    mostly_low = count >= 10 and at_low > count / 2 and high >= 3
+    mostly_low = at_low > 0.4 * count + 3 and high >= 3
     is_apart = second_low >= 0 and high > 2 if low > -99 else second_low > low / 4
     if (low < 0 and low in MARKS and is_apart) or (low == 0 and mostly_low):
         raise InputError("maybe_unrated", mark=int(low), scale=_typed(low, high), **about)
@@ -53,7 +53,8 @@ def _is_usual(events: Events, low: float, high: float) -> bool:
     first = [float(cell.replace(",", ".")) for cell in cells if names.is_number(cell)]
     if low < 0:
         return high <= 100 and abs(low + high) <= high / 10
-    return high <= 100 and high not in MARKS and median(first or [low]) > max(low, high / 5)
+    is_spread = first.count(low) < len(first) / 3 and median(first) > high / 5
+    return high <= 100 and high not in MARKS and is_spread
 
 
 def _typed(*scale: float) -> tuple[float, ...]:

@@ -28,6 +28,11 @@ class Line(NamedTuple):
     lowest: float
     highest: float
 
+    @property
+    def is_even(self) -> bool:
+        """Mostly whole and half numbers, as averages are not."""
+        return self.uneven <= self.numbers / 3
+
 
 def long_form(sheet: Table, options: ReadOptions, run: Run, *, holds_counts: bool) -> Table:
     """Refuses a sheet without labels, and one with rows or columns that are not ratings."""
@@ -57,6 +62,8 @@ def long_form(sheet: Table, options: ReadOptions, run: Run, *, holds_counts: boo
     width = sum(each not in ignored for each in labels)
     _check_labels(sheet, [row.label for row in rows for _ in range(row.cells // width)])
     if odd := [*_odd(rows, options, holds_counts), *_odd(columns, options, holds_counts)]:
+        if heading := [name for name in odd if names.roles([name]) & {"user", "item"}]:
+            raise InputError("misplaced_labels", label=sheet.label, name=heading[0])
         raise InputError("not_ratings_in_sheet", label=sheet.label, names=odd, first=odd[0])
 
     first = [
@@ -95,7 +102,7 @@ def _odd(lines: list[Line], options: ReadOptions, holds_counts: bool) -> list[st
     bottom, top = scale_around(*usual)
     low, high = options.scale or (bottom, max(top, 5))
     mostly = 0.7 * len(lines)
-    are_even = sum(not line.uneven for line in lines) >= mostly
+    are_even = sum(line.is_even for line in lines) >= mostly
     are_numbered = sum(names.is_number(line.label) for line in lines) >= mostly
 
     def is_odd(line: Line) -> bool:
@@ -109,6 +116,6 @@ def _odd(lines: list[Line], options: ReadOptions, holds_counts: bool) -> list[st
         if not holds_counts and not low <= line.low <= line.high <= high:
             return True
         is_worded = are_numbered and line.filled == line.cells and not names.is_number(line.label)
-        return not options.scale and (is_worded or (are_even and line.uneven > line.numbers / 3))
+        return not options.scale and (is_worded or (are_even and not line.is_even))
 
     return [line.label for line in lines if is_odd(line)]

@@ -1,0 +1,297 @@
+"""Files in the shapes of public data sets and exports, with invented rows.
+
+Each is read rightly or refused, and a refusal's advice leads to the right rows or to another one.
+"""
+
+import re
+import shlex
+import zipfile
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+
+from tests.support import SMALL, as_csv
+from tests.test_layouts import saved, stored
+from uusql import Recommender, UusqlError
+from uusql.core.wording import COMMAND_LINE, texts, worded
+
+INPUTS = Path(__file__).parent / "inputs"
+HEADER = "user,item,rating\n"
+
+
+def refusal(call, *arguments, **options):
+    with pytest.raises(UusqlError) as raised:
+        call(*arguments, **options)
+    return raised.value.code, worded(raised.value, COMMAND_LINE)
+
+
+def rated(values, header=""):
+    return saved("r.csv", header + "".join(f"{n // 5},{n},{v}\n" for n, v in enumerate(values)))
+
+
+SHEET = "--wide users"
+# The advice to follow, in turn, and then what the summary says or which refusal stands.
+TRAILS = [
+    ("playcounts.tsv", ["--quantity 3"], "20 events, which make 20 pairs"),
+    ("anime_minus_one.csv", ["--missing -1"], "19 ratings, 6 users and 6 items, on a scale of 6"),
+    ("anime_minus_one.csv", ["--scale -1 10"], "24 ratings"),
+    ("netflix_combined.txt", [], "line 1: lines like '1:'"),
+    (
+        "wide_summary_rows.csv",
+        [SHEET, "--ignore Mean", "--ignore Count", "--ignore 'share >=4'"],
+        "23 ratings, 8 users and 5 items",
+    ),
+    ("wide_gender.csv", [SHEET, "--ignore 'Sex (1=F, 0=M)'"], "23 ratings, 8 users and 5 items"),
+    ("jester_count_first.csv", [SHEET], "the labels 99.0 more than once"),
+    ("jester_count_first.csv", ["--wide items"], "the labels 99.0 more than once"),
+    ("amazon2018_item_first.csv", [], "user 'B00ZZ0001A', item 'A3QQ7EXAMPLE03', rating '4.0'"),
+    ("adjacency.txt", ["--layout lists"], "20 pairs of 5 users and 8 items"),
+    ("baskets.csv", ["--layout baskets"], "16 pairs of 6 users and 7 items"),
+    ("artists_quote.dat", [], "a file of titles goes with --items"),
+    ("old_excel.xls", [], "4 ratings, 2 users and 3 items"),
+    ("shopify_orders.csv", [], "item = Lineitem sku, time = Created at"),
+    ("goodreads_export.csv", [], "one person's ratings"),
+    ("returns.csv", [], "3 pairs of 3 users and 2 items"),
+]
+
+
+@pytest.mark.parametrize(("name", "advice", "end"), TRAILS)
+def test_following_the_advice(cli, name, advice, end):
+    line = f"load --no-train {shlex.quote(str(INPUTS / name))}"
+    for option in advice:
+        outcome = cli(line)
+        assert outcome.code == 1
+        assert option in outcome.err
+        assert "--skip-bad-rows" not in outcome.err
+        line += f" {option}"
+    outcome = cli(line)
+    assert end in (outcome.err if outcome.code else outcome.out)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "code"),
+    [
+        ("netflix_combined.txt", {"skip_bad_rows": True}, "heading_lines"),
+        ("adjacency.txt", {"skip_bad_rows": True}, "looks_like_lists"),
+        ("adjacency.txt", {"wide": "users"}, "skippable_line"),
+        ("jester_count_first.csv", {"user": 1, "item": 2, "rating": 3}, "not_ids"),
+        ("jester_count_first.csv", {"wide": "users", "missing": 99}, "repeated_labels"),
+        ("wide_gender.csv", {"wide": "users", "scale": (0, 5)}, "not_ratings_in_sheet"),
+        ("wide_gender.csv", {"wide": "users", "ignore": "Sex"}, "nothing_to_ignore"),
+        ("anime_minus_one.csv", {"rating": "rating"}, "maybe_unrated"),
+    ],
+)
+def test_other_options_do_not_get_past_a_refusal(name, options, code):
+    assert refusal(stored, INPUTS / name, **options)[0] == code
+
+
+def test_the_recipe_for_lines_that_head_rows():
+    page = (INPUTS.parent.parent / "docs/input.md").read_text(encoding="utf-8")
+    query = re.search(r'--query "(.*?)"', page, re.S)[1]
+    saved("combined.txt", (INPUTS / "netflix_combined.txt").read_bytes())
+    rows = stored(None, query=query)
+    assert (len(rows), {row[1] for row in rows}) == (20, {1, 2, 3, 4})
+    assert (81202, 1, 4, datetime(2004, 8, 17)) in rows
+
+
+def test_times_are_kept():
+    assert stored(INPUTS / "go_time.csv")[0][3] == datetime(2022, 6, 12, 21, 20, 20)
+    assert all(row[3].year == 2019 for row in stored(INPUTS / "t_dat.csv"))
+    times = ["2022-06-14 13:00:00.0 +0100 CET", "Tue Jun 14 04:00:00 -0800 2022"]
+    path = saved("r.csv", as_csv([(1, 1, time) for time in times], "user,item,time"))
+    assert {row[3] for row in stored(path)} == {datetime(2022, 6, 14, 12)}
+    assert stored(saved("r.csv", "user,item,born\n1,2,1990-01-01\n"))[0][3] is None
+
+
+def test_likely_columns_are_listed_first():
+    header = ",".join(["user", *"abcdefghij", "Ordered product label"])
+    message = refusal(stored, saved("r.csv", f"{header}\n" + "x," * 11 + "x\n"))[1]
+    assert "among: Ordered product label" in message
+
+
+def test_quotes_in_tab_separated_text():
+    items = stored(INPUTS / "plays.dat", "items", items=INPUTS / "artists_quote.dat")
+    assert items[1] == (2, '"Odd Bob" Smith')
+    quoted = saved("i.tsv", 'id\ttitle\n10\tA\n11\tB\n12\t"a\t""b"""\n')
+    assert stored(SMALL, "items", items=quoted)[2] == (12, 'a\t"b"')
+
+
+@pytest.mark.parametrize(
+    ("values", "header", "code"),
+    [
+        ([1, 1, 1, 2, 1, 4] * 4, "", "maybe_counts"),
+        ([1, 2, 1, 3, 14, 120], HEADER, "maybe_counts"),
+        ([0.1, 0.4, 2.5, 8, 270], HEADER, "maybe_counts"),
+        ([-9.2, 3.3, 99], HEADER, "maybe_unrated"),
+        ([1, 5, -999], HEADER, "maybe_unrated"),
+        ([0, 0, 0, 5, 8] * 5, HEADER, "maybe_unrated"),
+    ],
+)
+def test_numbers_unlike_ratings(values, header, code):
+    assert refusal(stored, rated(values, header))[0] == code
+
+
+@pytest.mark.parametrize("values", [(0, 0, 0, 1), (-1, 1), (-10, -1, 4), (0, 35, 60, 99, 100)])
+def test_real_scales_load_unasked(values):
+    assert {row[2] for row in stored(rated(values * 6))} == set(values)
+
+
+def test_what_the_database_holds_is_not_asked_again():
+    recommender = Recommender.from_ratings(INPUTS / "playcounts.tsv", rating=3)
+    assert recommender.load(INPUTS / "playcounts.tsv", append=True).ratings == 20
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "u1\t1 2\nu2\t2 4 5\nu3\t1 2 4\n",
+        "u1: 1 2\nu2: 2 4 5\nu3: 1 2 4\n",
+        'user,items\nu1,"1,2"\nu2,"2,4,5"\nu3,"[1, 2, 4]"\n',
+        "# made today\nu1,1,2,\nu2,2,4,5\nu3,1,2,4\n",
+    ],
+)
+def test_ways_to_write_lists(text):
+    pairs = [f"{row[0]}-{row[1]}" for row in stored(saved("r.txt", text), layout="lists")]
+    assert " ".join(pairs) == "u1-1 u1-2 u2-2 u2-4 u2-5 u3-1 u3-2 u3-4"
+
+
+def test_baskets_of_two_files_are_not_mixed():
+    both = [INPUTS / "baskets.csv", saved("more.csv", "tea,jam\n")]
+    assert refusal(stored, both, layout="baskets")[0] == "baskets_appended"
+
+
+ROWS = "".join(f"p{n},{n % 2},{n % 5 + 1},{n % 3 + 2},{n % 4 + 1},4\n" for n in range(8))
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("Name,Member?,A,B,C,D\n" + ROWS, "ratings: Member?;"),
+        ("Name,Sex,A,B,C,D\nThe class,0.6,2.33,3.17,4.2,1.8\n" + ROWS, "The class, Sex;"),
+        ("A,user,B\n1,ann,2\n2,bob,3\n3,cy,4\n", "the first column"),
+        ("3,1.5,4\n1,2,3\n", "labels 1.5"),
+        ("Name,A,B\nann,1,2\nann,2,3\n", "labels ann more than once"),
+    ],
+)
+def test_sheets_with_more_than_ratings(text, named):
+    assert named in refusal(stored, saved("r.csv", text), wide="users")[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("17:\n81202,4,2004-08-17\n55505,3,2004-04-11\n", "heading_lines"),
+        ("Film 1\n81202,4,2004-08-17\nFilm 2\n55505,3,2004-04-11\n", "heading_lines"),
+        ("milk,bread,,,\nbeer,,,,\nmilk,jam,tea,egg,ham\ntea,egg,ham,,\n", "looks_like_lists"),
+        ("milk,bread,\nbeer,,\nmilk,jam,tea\ntea,egg,ham\n", "many_bad_rows"),
+        ("1,3.5,20\n2,4.5,21\n", "not_ids"),
+        (HEADER + "1,1,1\nSubtotal,1,1\n2,2,2\n", "closing_total"),
+        (HEADER + "1,#N/A,1\n", "bad_row"),
+    ],
+)
+def test_lines_that_are_not_ratings(text, code):
+    assert refusal(stored, saved("r.csv", text))[0] == code
+
+
+@pytest.mark.parametrize("last", ["Total,,5", "Total:,2,5", "2 items,,5"])
+def test_a_closing_row_of_an_items_file(last):
+    items = saved("i.csv", f"id,title,price\n10,A,2\n11,B,3\n{last}\n")
+    assert "line 4" in refusal(stored, SMALL, items=items)[1]
+
+
+def test_error_cells_in_a_workbook():
+    with xlsxwriter.Workbook("r.xlsx") as book:
+        for name, rows in {
+            "Ratings": ["user item rating", "1 10"],
+            "Items": ["id title n", "10 A"],
+        }.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate([*rows, "2 11 3"]):
+                sheet.write_row(number, 0, row.split())
+            sheet.write_formula(1, 2, "=1/0", None, "#DIV/0!")
+    assert "line 2: the rating '#DIV/0!'" in refusal(stored, "r.xlsx")[1]
+    items = stored("r.xlsx", "items", items="r.xlsx", missing="#DIV/0!")
+    assert items == [(2, "11", 3), (10, "A", None)]
+
+
+def test_an_opendocument_workbook():
+    def row(*cells):
+        cell = (
+            '<table:table-cell office:value-type="string"{}><text:p>{}</text:p></table:table-cell>'
+        )
+        error = ' office:string-value="" calcext:value-type="error"'
+        made = "".join(cell.format(error * text.startswith("#"), text) for text in cells)
+        return f"<table:table-row>{made}</table:table-row>"
+
+    rows = (
+        row("user", "item", "rating")
+        + row("1", "2", "3")
+        + row("1", "3", "4")
+        + row("1", "4", "#N/A")
+    )
+    with zipfile.ZipFile("r.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="A">{rows}</table:table>')
+    assert "'#N/A'" in refusal(stored, "r.ods")[1]
+    assert stored("r.ods", missing="#N/A") == [(1, 2, 3, None), (1, 3, 4, None)]
+
+
+def test_ids_that_differ_only_in_unicode_form():
+    one, other = "Zo\u00eb", "Zoe\u0308"
+    path = saved("r.csv", as_csv([(one, 1, 3), (other, other, 4)]))
+    recommender = Recommender.from_ratings(path, items=[(other, "Her film")])
+    recommender.rate(other, 2, 5)
+    assert recommender.info()["users"] == 1
+    assert recommender.sql("FROM ratings JOIN items USING (item_id)")[0].title == "Her film"
+
+
+def test_a_personal_export_is_matched_by_title_and_year(sample):
+    result = sample.recommend(ratings=INPUTS / "letterboxd_ratings.csv", model="bias")
+    assert [note.fields["items"] for note in result.notes] == [["Past Lives (2023)"]]
+    films = [1, 2571, 318, 296, 4973, 260, 6, 915, 2019, 608]
+    own = dict(zip(films, [4, 5, 4.5, 3, 4, 5, 2, 3.5, 4.5, 2.5], strict=True))
+    by_title, by_id = (
+        sample.predict(None, [7], ratings=each)[0].score
+        for each in (INPUTS / "letterboxd_ratings.csv", own)
+    )
+    assert by_title == pytest.approx(by_id)
+
+
+@pytest.mark.parametrize("name", ["goodreads_export.csv", "goodreads_one_date.csv"])
+def test_another_sites_ids(sample, name):
+    assert refusal(sample.recommend, ratings=INPUTS / name)[0] == "own_titles_differ"
+    without_ids = re.sub(r"(?m)^[^,]*,", "", (INPUTS / name).read_text(encoding="utf-8"))
+    assert "--" not in refusal(sample.recommend, ratings=saved("r.csv", without_ids))[1]
+
+
+def test_another_scale(sample):
+    for rating in (9, 0):
+        path = saved("r.csv", f"Title,Year,Your Rating\nHeat,1995,{rating}\n")
+        assert refusal(sample.recommend, ratings=path)[0] == "own_scale_differs"
+    tens = Recommender.from_ratings([(user, item, 2 * rating) for user, item, rating in SMALL])
+    result = tens.recommend(ratings=saved("r.csv", "item,rating\n10,5\n11,3\n12,1\n"), model="bias")
+    assert [note.code for note in result.notes] == ["own_scale_smaller"]
+
+
+@pytest.mark.parametrize(
+    "command", ["predict --pairs", "recommend --ratings", "recommend 1 --allow", "evaluate --test"]
+)
+def test_other_commands_name_no_option_of_load(cli, small_db, command):
+    for content in (
+        HEADER + "1,,4\n",
+        HEADER + "1,10,4,4\n",
+        b"\0\1",
+        "1,2,3,4,5,6\n" * 2 + "7:\n1\n",
+    ):
+        outcome = cli(command, saved("r.csv", content))
+        assert outcome.code == 1
+        assert "--" not in outcome.err
+
+
+def test_plain_wordings_name_no_option():
+    plain = {code: text for code, text in texts().items() if code.endswith("_plain")}
+    assert {code.removesuffix("_plain") for code in plain} <= set(texts())
+    assert [code for code, text in plain.items() if "<" in text] == []
