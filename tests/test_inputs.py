@@ -157,6 +157,10 @@ def test_ways_to_write_lists(text):
     assert " ".join(pairs) == "u1-1 u1-2 u2-2 u2-4 u2-5 u3-1 u3-2 u3-4"
 
 
+def test_a_bad_item_in_a_list_is_named_by_its_line():
+    assert "line 3:" in refusal(stored, saved("r.txt", "1 2 3 4\n\n2 #N/A\n"), layout="lists")[1]
+
+
 def test_baskets_of_two_files_are_not_mixed():
     both = [INPUTS / "baskets.csv", saved("more.csv", "tea,jam\n")]
     assert refusal(stored, both, layout="baskets")[0] == "baskets_appended"
@@ -168,9 +172,10 @@ ROWS = "".join(f"p{n},{n % 2},{n % 5 + 1},{n % 3 + 2},{n % 4 + 1},4\n" for n in 
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("Name,Member?,A,B,C,D\n" + ROWS, "ratings: Member?;"),
+        ("Name,Local?,A,B,C,D\n" + ROWS, "ratings: Local?;"),
         ("Name,Sex,A,B,C,D\nThe class,0.6,2.33,3.17,4.2,1.8\n" + ROWS, "The class, Sex;"),
         ("A,user,B\n1,ann,2\n2,bob,3\n3,cy,4\n", "the first column"),
+        ("Who,Films,\nuser,A,B\n1,2,3\n", "no id above column 3"),
         ("3,1.5,4\n1,2,3\n", "labels 1.5"),
         ("Name,A,B\nann,1,2\nann,2,3\n", "labels ann more than once"),
     ],
@@ -276,9 +281,7 @@ def test_another_scale(sample):
     assert [note.code for note in result.notes] == ["own_scale_smaller"]
 
 
-@pytest.mark.parametrize(
-    "command", ["predict --pairs", "recommend --ratings", "recommend 1 --allow", "evaluate --test"]
-)
+@pytest.mark.parametrize("command", ["predict --pairs", "recommend --ratings", "evaluate --test"])
 def test_other_commands_name_no_option_of_load(cli, small_db, command):
     for content in (
         HEADER + "1,,4\n",

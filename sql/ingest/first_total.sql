@@ -1,7 +1,7 @@
 -- The first row that is labelled as a total. Among ids that are words, only the last row can be one.
 SELECT
     position,
-    concat_ws(', ', user_cell, item_cell) AS labels
+    concat_ws(', ', {{ cells }}) AS labels
 FROM (
     SELECT
         *,

@@ -266,9 +266,12 @@ class Events:
         raise InputError("bad_row", place=place, problem=problem, count=count)
 
     def _refuse_total(self) -> None:
-        ids = [self.table.values(self.chosen[r]) for r in ("user", "item") if r in self.chosen]
+        roles = [role for role in ("user", "item") if role in self.chosen]
+        ids = [self.table.values(self.chosen[role]) for role in roles]
+        cells = Sql(", ".join(f"{role}_cell" for role in roles))
         values = {"rows": self._rows(True), "anywhere": all(map(names.are_codes, ids))}
-        for position, labels in self.run(render("ingest/first_total", self.dialect, **values)):
+        query = render("ingest/first_total", self.dialect, cells=cells, **values)
+        for position, labels in self.run(query):
             raise InputError("closing_total", place=self._place(position), labels=labels)
 
     def _check_ratings(self) -> None:

@@ -2,7 +2,9 @@
 
 import csv
 import re
+from array import array
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import filterfalse, islice
 from pathlib import Path
 
@@ -46,37 +48,46 @@ def _has_no_gap(row: list[str], filled: int) -> bool:
     return all(row[:filled])
 
 
-def as_pairs(file: File, layout: str, work: Path) -> File:
-    """A file with a row for each item. A basket's number is both its user and its order."""
-    path = temporary(work)
-    with (
-        file.path.open(encoding="utf-8", newline="") as text,
-        path.open("w", encoding="utf-8", newline="") as out,
-    ):
-        head = [line for line in islice(text, SAMPLE_LINES) if not _NO_LIST.match(line)]
-        delimiter = _delimiter(head)
-        first = [_cells(row) for _, row in records(head, delimiter)]
-        inner = NO_DELIMITER
-        if all(len(row) <= 1 + (layout == "lists") for row in first):  # all items in one cell
-            inner = _delimiter([row[-1] for row in first if row])
-        text.seek(0)
-        rows = filter(
-            None, (_cells(row) for _, row in records(filterfalse(_NO_LIST.match, text), delimiter))
-        )
-        if first and all(_HEADING.fullmatch(names.plain(cell)) for cell in first[0]):
-            next(rows)
+def as_pairs(file: File, layout: str, work: Path) -> tuple[File, Sequence[int]]:
+    """A file with a row for each item, and the line that each row comes from."""
+    path, lines = temporary(work), array("L")
+    with path.open("w", encoding="utf-8", newline="") as out:
         writer = csv.writer(out, lineterminator="\n")
         writer.writerow(["user", "item", "order"][: 2 if layout == "lists" else 3])
-        for number, row in enumerate(rows, 1):
-            if layout == "lists":
-                owner, *row = re.split(": ", row[0], maxsplit=1) + row[1:]
-            if inner != NO_DELIMITER and row:
-                row = _cells([item.strip(" []'\"") for item in row[0].split(inner)])
+        for number, (line, owner, items) in enumerate(_lists(file, layout == "lists"), 1):
+            # A basket's number is both its user and its order.
             writer.writerows(
-                (owner.removesuffix(":"), item) if layout == "lists" else (number, item, number)
-                for item in row
+                (owner, i) if layout == "lists" else (number, i, number) for i in items
             )
-    return File(path, file.label)
+            lines.extend([line] * len(items))
+    if not lines:
+        raise InputError("no_rows", label=file.label)
+    return File(path, file.label), lines
+
+
+def _lists(file: File, has_ids: bool) -> Iterator[tuple[int, str, list[str]]]:
+    """Each list's line, id and items."""
+    with file.path.open(encoding="utf-8", newline="") as text:
+        head = list(filterfalse(_NO_LIST.match, islice(text, SAMPLE_LINES)))
+        delimiter = _delimiter(head)
+        first = [row for _, row in records(head, delimiter) if _cells(row)]
+        margin = min((row.index(next(filter(None, row))) for row in first), default=0)
+        inner = NO_DELIMITER
+        if has_ids and all(len(_cells(row)) <= 2 for row in first):  # all items in one cell
+            inner = _delimiter([_cells(row)[-1] for row in first])
+        text.seek(0)
+        found = records(("\n" if _NO_LIST.match(line) else line for line in text), delimiter)
+        rows = ((line, row) for line, row in found if _cells(row))
+        if first and all(_HEADING.fullmatch(names.plain(cell)) for cell in _cells(first[0])):
+            next(rows)
+        for line, row in rows:
+            owner = ""
+            if has_ids:
+                start = _cells(row) if delimiter == " " else row[margin:] or row
+                owner, *row = start[0].split(": ", 1) + start[1:]
+            if inner != NO_DELIMITER:
+                row = [item.strip(" []'\"") for cell in row for item in cell.split(inner)]
+            yield line, owner.strip().removesuffix(":"), _cells(row)
 
 
 def _cells(row: list[str]) -> list[str]:

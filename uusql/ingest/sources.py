@@ -106,10 +106,11 @@ class Reader:
             is_json = re.match(rb'\s*(\[\s*)?\{\s*"', stream.read(1000))
         if is_json:
             return self._json(file)
-        if options.layout:
-            file, survey = readable(as_pairs(file, options.layout, self._work), None, self._work)
-        table = delimited_table(self.session, file, survey, expected, options.skip_bad_rows)
-        return replace(table, layout=options.layout)
+        if not options.layout:
+            return delimited_table(self.session, file, survey, expected, options.skip_bad_rows)
+        file, lines = as_pairs(file, options.layout, self._work)
+        table = self._file(file, ReadOptions(encoding="utf-8"), expected)
+        return replace(table, layout=options.layout, place=lambda row: f"line {lines[row - 1]}")
 
     def _typed(self, label: str, relation: str) -> Table:
         try:

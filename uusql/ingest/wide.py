@@ -40,6 +40,8 @@ def long_form(sheet: Table, options: ReadOptions, run: Run, *, holds_counts: boo
     if not cells or sheet.header is None:
         raise InputError("not_wide", label=sheet.label)
     labels = [sheet.header[index] for index in cells]
+    if "" in labels:
+        raise InputError("unlabelled", label=sheet.label, name=sheet.name(cells[labels.index("")]))
     _check_labels(sheet, labels)
     every = render("ingest/unpivot", source=sheet.relation, label=label, cells=cells, names=labels)
     ignored = [str(each).strip() for each in options.ignore]
@@ -109,10 +111,10 @@ def _odd(lines: list[Line], options: ReadOptions, holds_counts: bool) -> list[st
         if names.is_summary(line.label) or names.is_trait(line.label):
             return True
         # A summary or a trait has few gaps.
-        if line.filled < max(3, 0.75 * line.cells) or len(lines) < 4:
+        if line.filled < max(3, 0.75 * line.cells):
             return False
-        if not line.numbers:
-            return True
+        if not line.numbers or len(lines) < 4:
+            return not line.numbers
         if not holds_counts and not low <= line.low <= line.high <= high:
             return True
         is_worded = are_numbered and line.filled == line.cells and not names.is_number(line.label)
