@@ -43,9 +43,11 @@ times AS (
     SELECT
         *,
         {% if worded_times %}
-        CASE WHEN epoch IS NULL THEN {{ cells.local_micros('time_cell', 1) }} END AS day_first,
+        {# Taking a date apart is slow, and an ISO date needs none of it. #}
+        {% set may_be_local = "epoch IS NULL AND time_cell NOT LIKE '____-__-%'" | safe %}
+        CASE WHEN {{ may_be_local }} THEN {{ cells.local_micros('time_cell', 1) }} END AS day_first,
         CASE
-            WHEN epoch IS NULL AND time_cell NOT LIKE '%.%.%'
+            WHEN {{ may_be_local }} AND time_cell NOT LIKE '%.%.%'
                 THEN {{ cells.local_micros('time_cell', 2) }}
         END AS month_first,
         {% else %}
