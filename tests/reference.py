@@ -11,6 +11,12 @@ def id_order(id):
     return (0, int(id), "") if re.fullmatch(r"0|-?[1-9]\d*", str(id)) else (1, 0, id)
 
 
+def significant(value, lost_bits):
+    """Without its last bits."""
+    fraction, exponent = math.frexp(value)
+    return math.ldexp(round(math.ldexp(fraction, 53 - lost_bits)), exponent - 53 + lost_bits)
+
+
 def best_first(scores):
     return sorted(scores, key=lambda item: (-round(scores[item], 9), id_order(item)))
 
@@ -18,7 +24,8 @@ def best_first(scores):
 class Side:
     """Compares the rows of {row: {column: rating}}: users, or items."""
 
-    def __init__(self, rows, settings, bias_of):
+    def __init__(self, rows, settings, bias_of, weighted=False):
+        self.weighted = weighted
         self.rows, self.s, self.bias_of = rows, settings, bias_of
         self.columns = defaultdict(list)
         for row, ratings in rows.items():
@@ -47,7 +54,7 @@ class Side:
 
     def centered(self, row):
         if self.s.implicit:
-            return dict.fromkeys(self.rows[row], 1)
+            return self.rows[row] if self.weighted else dict.fromkeys(self.rows[row], 1)
         parts = {column: self.baseline(row, column) for column in self.rows[row]}
         return {c: (self.rows[row][c] - base) / spread for c, (base, spread) in parts.items()}
 
@@ -58,7 +65,9 @@ class Side:
         value = getattr(self, self.s.similarity)(a, b, shared)
         if value is None:
             return None
-        return round(value * len(shared) / (len(shared) + self.s.shrinkage), 12)
+        value *= len(shared) / (len(shared) + self.s.shrinkage)
+        is_unscaled = self.s.similarity == "msd" or self.s.item_discount or self.s.asymmetry
+        return significant(value, 14) if is_unscaled else round(value, 12)
 
     def cosine(self, a, b, shared):
         x, y = self.centered(a), self.centered(b)
@@ -94,9 +103,9 @@ class Side:
     def vote(self, row, column):
         if column is not None:
             return self.centered(row)[column]
-        base, spread = (
-            self.baseline(row, None) if not self.s.implicit else (self.guests[row] - 1, 1)
-        )
+        if self.s.implicit:
+            return self.guests[row] if self.weighted else 1
+        base, spread = self.baseline(row, None)
         return (self.guests[row] - base) / spread
 
     def offset(self, row, column):

@@ -4,10 +4,15 @@ import os
 import random
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 import pytest
+
+from uusql.engines import duck
+from uusql.plans import lists as plans
+from uusql.tasks import answers
 
 COMMAND = [sys.executable, "-m", "uusql"]
 SMALL = [
@@ -42,6 +47,18 @@ VARIANTS = [
     {"preset": "accurate"},
     {"preset": "top-n", "k": 5},
 ]
+
+
+@contextmanager
+def in_blocks(wanted=True):
+    """Even a small question is answered by the plan for a large one, and a Recommender that is
+    opened meanwhile has small blocks."""
+    with pytest.MonkeyPatch.context() as patch:
+        if wanted:
+            patch.setattr(plans, "SMALL_JOB", 0)
+            patch.setattr(answers, "MOST_LIGHT_LISTS", 0)
+            patch.setattr(duck, "BLOCK_ROWS", 4000)
+        yield
 
 
 def variant_id(options):

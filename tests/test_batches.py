@@ -6,16 +6,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support import VARIANTS, close_lists, lists_of, made_ratings, near, users_of, variant_id
+from tests.support import (
+    VARIANTS,
+    close_lists,
+    in_blocks,
+    lists_of,
+    made_ratings,
+    near,
+    users_of,
+    variant_id,
+)
 from uusql import Recommender
-from uusql.engines import duck
-from uusql.plans import lists
 
 
 @pytest.fixture(autouse=True)
-def never_small(monkeypatch):
-    monkeypatch.setattr(lists, "SMALL_JOB", 0)
-    monkeypatch.setattr(duck, "BLOCK_ROWS", 4000)
+def never_small():
+    with in_blocks():
+        yield
 
 
 def check_lists(seed, options, n, text=False, filters=None):

@@ -56,7 +56,7 @@ def test_an_error_is_one_line_that_names_the_cause(cli, small_db, command, code,
 
 def test_no_score_comes_with_its_reason(cli, small_db):
     assert cli("predict 1 16 99 12 --min-neighbors 9").out.splitlines()[1:] == [
-        "  12 (Film 12): no score: too few neighbors: 2, and --min-neighbors is 9",
+        "  12 (Film 12): no score: too few neighbors: 2, and a score needs 9",
         "  16 (Film 16): no score: nobody has rated this item",
         "  99: no score: unknown item",
     ]

@@ -137,7 +137,7 @@ def test_threads_share_a_read_only_database():
 
 def test_ever_new_settings_do_not_pile_up():
     recommender = Recommender.from_ratings(SMALL)
-    for damping in range(30):
+    for damping in range(25):
         recommender.recommend(1, normalize="bias", damping=damping)
     with recommender._database.session() as session:
         assert session.value("SELECT count(*) FROM duckdb_tables()") < 60

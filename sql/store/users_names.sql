@@ -8,6 +8,8 @@ WITH objects AS (
     UNION ALL
     SELECT database_name, schema_name, function_name AS name, comment, {{ macros }} AS wanted
     FROM duckdb_functions()
+    -- IMPORT DATABASE restores no comments, but only uusql's macros find their views this way.
+    WHERE NOT contains(macro_definition, 'current_query_id')
 )
 
 SELECT lower(name) AS name

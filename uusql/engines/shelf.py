@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from uusql.engines.engine import Frame, Pile
 from uusql.plans.stages import Stage
 
-_MOST_SMALL = 80
+_MOST_SMALL = 50
 _MOST_LARGE = 5
 
 

@@ -52,6 +52,8 @@ class Relation:
     columns: tuple[str, ...] = ()
     neighbors: str = ""
     """The id column whose values `neighbor_id` holds."""
+    note: str = ""
+    """What a row is, for a query of one line, which has no comment."""
     per_rating: bool = False
     """No larger than the ratings."""
     is_table: bool = False
@@ -132,7 +134,7 @@ class Relation:
             if not line.startswith("--"):
                 break
             lines.append(line.removeprefix("--").strip())
-        return " ".join(lines)
+        return " ".join(lines) or self.note
 
     def like(self, other: "Relation") -> "Relation":
         """The same query, described as some of the other's rows."""

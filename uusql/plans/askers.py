@@ -10,6 +10,8 @@ ASKED = table("asked", slot("asked"))
 a pair, which also has `shown_item` and `item_id`."""
 USERS = Wanted(slot("users"))
 ITEMS = Wanted(slot("items"))
+NOBODY = Wanted(Sql("(NULL)"))
+"""Whatever is narrowed to this folds away in planning."""
 
 
 def narrowed_to(graph: Graph, wanted: Wanted, users: Relation, *, new_events: bool) -> Narrowed:
@@ -24,6 +26,6 @@ def narrowed_to(graph: Graph, wanted: Wanted, users: Relation, *, new_events: bo
 
 
 def narrowed_to_nobody(graph: Graph, users: Relation | None = None) -> Narrowed:
-    """For a user without a history. Whatever is stored about users folds away in planning."""
+    """For a user without a history."""
     users = users or graph.template("asked/nobody")
-    return Narrowed(graph, {"user_id": Wanted(Sql("(NULL)"))}, {"known_users": users})
+    return Narrowed(graph, {"user_id": NOBODY}, {"known_users": users})

@@ -1,14 +1,15 @@
 """The macros: questions put to the stored views, so that they follow any that is replaced."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from uusql.graph.narrowing import Narrowed, Wanted
 from uusql.graph.quoting import Sql
 from uusql.graph.relation import Relation
 from uusql.graph.steps import Graph
 from uusql.models.settings import Settings
-from uusql.plans.askers import narrowed_to_nobody
+from uusql.plans.askers import NOBODY, narrowed_to_nobody
 from uusql.plans.pairs import Pairs
 from uusql.plans.similar import Similar
 
@@ -32,8 +33,8 @@ def macros(graph: Graph, settings: Settings) -> Iterator[tuple[str, str, Relatio
     users = graph.template("asked/macro_user")
     narrowed = Narrowed(graph, {"user_id": user})
 
-    def with_unknown(narrowed: Narrowed, step: str) -> Narrowed:
-        """A user without ratings is in no view, so their rows are made here."""
+    def with_rest(narrowed: Narrowed, step: str, rest: Callable[[Graph], Narrowed]) -> Narrowed:
+        """No view has a user or an item without ratings, so their rows are made here."""
         if settings.needs_history:
             return narrowed
         bare = replace(graph, tables={name: graph.tables[name] for name in ("ratings", "items")})
@@ -42,10 +43,8 @@ def macros(graph: Graph, settings: Settings) -> Iterator[tuple[str, str, Relatio
             for name, view in graph.tables.items()
             if name not in graph.steps or "known_users" not in bare.rests_on(name)
         }
-        unknown = graph.template("asked/macro_unknown", users=users)
-        cold = narrowed_to_nobody(replace(graph, tables=views), unknown).own(step)
-        both = graph.template("plans/pruning/both", parts=[narrowed.own(step), cold])
-        return narrowed.giving(**{step: both})
+        parts = [narrowed.own(step), rest(replace(graph, tables=views)).own(step)]
+        return narrowed.giving(**{step: graph.template("plans/pruning/both", parts=parts)})
 
     def for_user(query: Relation) -> Relation:
         return known(query, "user", "for_user", needed=settings.needs_history)
@@ -55,13 +54,18 @@ def macros(graph: Graph, settings: Settings) -> Iterator[tuple[str, str, Relatio
         ("predict", "for_items", "for_items"),
         ("explain_score", "for_item", "[for_item]"),
     ):
-        by_pair = with_unknown(narrowed.wanting(item_id=asked("item", items)), "predictions")
         rows = graph.template("asked/macro_pairs", users=users, items=Sql(items))
+        by_pair = narrowed.wanting(item_id=asked("item", items))
+        unknown = by_pair.template("asked/macro_unknown_pairs", pairs=rows)
+        wanted = {"user_id": user, "item_id": NOBODY}
+        rest = partial(Narrowed, wanted=wanted, given={"user_item_pairs": unknown})
+        by_pair = with_rest(by_pair, "predictions", rest)
         query = pairs.predict(by_pair, rows) if name == "predict" else pairs.explain(by_pair, rows)
         yield name, f"for_user, {parameter}, db := NULL", for_user(query)
 
     values = {"users": users, "n": Sql("n"), "codes": None}
-    query = with_unknown(narrowed, "recommendations").template("queries/recommend", **values)
+    stranger = partial(narrowed_to_nobody, users=graph.template("asked/macro_unknown", users=users))
+    query = with_rest(narrowed, "recommendations", stranger).template("queries/recommend", **values)
     yield "recommend", "for_user, n := 10, db := NULL", for_user(query)
 
     for side in ("item", "user"):

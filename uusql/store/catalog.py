@@ -1,6 +1,6 @@
 """The views and macros that make the file a recommender in the stock DuckDB shell."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from uusql.core.facts import RATING_COLUMNS
@@ -10,6 +10,7 @@ from uusql.graph.quoting import Sql, literal
 from uusql.graph.relation import Relation, table
 from uusql.graph.render import render
 from uusql.graph.steps import Graph
+from uusql.models.settings import Settings
 from uusql.models.wiring import model_graph
 from uusql.plans.macros import MACROS, macros
 from uusql.store.formulas import (
@@ -42,12 +43,10 @@ def stored_graph(meta: Meta) -> Graph:
     return model_graph(settings, meta.facts, tables)
 
 
-def install(
-    session: Session, meta: Meta, *, is_new: bool, also: Collection[str] = ()
-) -> tuple[str, ...]:
-    """Write a view for each step and the macros, but for the user's. Returns the views' names."""
+def install(session: Session, meta: Meta, *, is_new: bool, also: Collection[str] = ()) -> Meta:
+    """Write a view for each step, `also` those that no list needs, and the macros. The user's stay."""
     graph, settings = stored_graph(meta), meta.settings()
-    relations = {} if is_new else users_relations(session)
+    relations = users_relations(session)
     queries = replacements(session, relations, graph, meta.views)
     formulas = read_formulas(session, queries, relations, graph)
     # A step whose name the user has for something else is written out wherever it is read.
@@ -78,21 +77,29 @@ def install(
             statements = [render("store/step_macro", name=name, columns=columns)]
 
     taken = set() if is_new else users_names(session, ())
-    on_views = {
-        name: table(name, render("store/view_in_macro", name=name))
-        for name in (*views, *graph.tables)
-    }
+    statements += _macro_statements(graph, settings, views, taken)
+    session.rows(";\n".join([*statements, *(f"DROP TABLE temp.{name}" for name in views)]))
+    hashes = session.value(render("store/view_hashes", mark=MARK))
+    return replace(meta, views=tuple(dict.fromkeys([*views, *queries])), view_hashes=hashes)
+
+
+def retype_weights(session: Session, meta: Meta) -> None:
+    """Give the stored weights the type that the items' ids now have."""
+    kind = "VARCHAR" if meta.facts.text_items else "BIGINT"
+    if meta.weights:
+        for column in ("item_id", "neighbor_id"):
+            session.rows(f"ALTER TABLE {meta.weights['table']} ALTER {column} TYPE {kind}")
+
+
+def _macro_statements(
+    graph: Graph, settings: Settings, views: Collection[str], taken: Collection[str]
+) -> Iterator[str]:
+    names = (*views, *graph.tables)
+    on_views = {name: table(name, render("store/view_in_macro", name=name)) for name in names}
     for name, parameters, query in macros(replace(graph, tables=on_views), settings):
         if name not in taken:
-            body = compose(query).replace(_THIS_MACRO, name)
-            statements += _created(
-                "MACRO TABLE", name, f"({parameters}) AS TABLE {body}", query.about
-            )
-    session.rows(";\n".join([*statements, *(f"DROP TABLE temp.{name}" for name in views)]))
-    return tuple(dict.fromkeys([*views, *queries]))
-
-
-_THIS_MACRO = "this_macro"
+            body = compose(query).replace("this_macro", name)
+            yield from _created("MACRO TABLE", name, f"({parameters}) AS TABLE {body}", query.about)
 
 
 def _definition(

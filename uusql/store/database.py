@@ -195,8 +195,9 @@ class Database:
                 found = old if afresh or not old else self._put_in_order(session, old)
                 new = replace(change(session, found), views_by=__version__, format=FORMAT)
                 if old is None or replace(old, checksum=new.checksum) != new:
-                    # A first load has refused any file in which a name was taken.
-                    new = replace(new, views=catalog.install(session, new, is_new=old is None))
+                    if old and old.facts.text_items != new.facts.text_items:
+                        catalog.retype_weights(session, new)
+                    new = catalog.install(session, new, is_new=old is None)
                 if new != old:
                     write_meta(session, new)
                 # Until now, readers have seen nothing of the transaction.

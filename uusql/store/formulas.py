@@ -42,14 +42,18 @@ def replacements(
         for name, query in relations.items()
         if name in graph.steps
     }
-    if installed:
-        return {name: query for name, query in queries.items() if name in installed}
-    # Format 1 kept no such list. There, only what has a step's columns can be meant as that step.
-    return {
-        name: query
-        for name, query in queries.items()
-        if name in RELEASED_VIEWS and not _lacking(graph, name, _columns(session, f"FROM {name}"))
-    }
+
+    def is_meant(name: str) -> bool:
+        if relations[name] and name in installed:
+            return True
+        if name not in (installed or RELEASED_VIEWS):
+            return False
+        # A table is meant as the step if it has a column of it. Format 1 kept no list of its
+        # views, and let anything take their names, so there it must have them all.
+        lacking = _lacking(graph, name, _columns(session, f"FROM {name}"))
+        return len(lacking) < (len(graph.stock.whole(name).columns) if installed else 1)
+
+    return {name: query for name, query in queries.items() if is_meant(name)}
 
 
 RELEASED_VIEWS = (

@@ -25,6 +25,8 @@ class Meta:
     """The version of uusql that wrote the views and macros."""
     views: tuple[str, ...] = ()
     """The names of those views."""
+    view_hashes: str = ""
+    """Of those that uusql wrote. They tell them from the user's once a backup has lost the comments."""
     weights: dict[str, Any] | None = None
     """How the stored weights were fitted."""
     format: int = FORMAT
@@ -62,6 +64,7 @@ def read_meta(session: Session, label: str) -> Meta | None:
         checksum=entries["checksum"],
         views_by=entries["views_by"],
         views=tuple(json.loads(entries.get("views", "[]"))),
+        view_hashes=entries.get("view_hashes", ""),
         weights=json.loads(entries.get("weights", "null")),
         format=int(found),
     )
@@ -79,6 +82,7 @@ def write_meta(session: Session, meta: Meta) -> None:
         "checksum": meta.checksum,
         "views_by": meta.views_by,
         "views": json.dumps(meta.views),
+        "view_hashes": meta.view_hashes,
         "weights": json.dumps(meta.weights),
     }
     rows = ", ".join(f"({literal(name)}, {literal(value)})" for name, value in entries.items())

@@ -26,7 +26,7 @@ from uusql.tasks.request import Askers, IdList, Request
 
 Show = Literal["sql", "plan"] | None
 _PAIR_COLUMNS = ("position", "shown_user", "shown_item", "user_id", "item_id")
-_MOST_LIGHT_LISTS = 64
+MOST_LIGHT_LISTS = 64
 
 
 def lists_in_blocks(request: Request, n: int, *, new_events: bool = False) -> Stage:
@@ -188,7 +188,7 @@ class Answers:
     def _is_small(self, users: int) -> bool:
         s, dataset = self.request.settings, self.request.dataset
         if not s.blend and (s.family.is_light(s) or s.family.ranks_alike(s)):
-            return users <= _MOST_LIGHT_LISTS
+            return users <= MOST_LIGHT_LISTS
         return users * rows_per_list(s, dataset.shape) < lists.SMALL_JOB
 
     def _is_plain(self, askers: Askers) -> bool:

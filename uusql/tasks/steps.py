@@ -37,7 +37,7 @@ def overview(live: Live) -> Result:
             each.about,
         )
         for each in steps
-        if each.name in graph.steps
+        if each.name in graph.steps and each.name != "all_events"
     ]
     return Result(["step", "key", "columns", "replaced", "about"], rows)
 
@@ -69,11 +69,9 @@ def store(live: Live, name: str, query: str | PathLike[str]) -> None:
         def change(session: Session, old: Meta | None) -> Meta:
             meta = old or database.meta
             # The views that it reads must exist first, and those that read it must bind again.
-            views = install(session, meta, is_new=False, also=formula.reads)
+            meta = install(session, meta, is_new=False, also=formula.reads)
             session.rows(f"CREATE OR REPLACE VIEW {name} AS {formula.sql}\n")
-            return replace(
-                meta, views=install(session, replace(meta, views=(*views, name)), is_new=False)
-            )
+            return install(session, replace(meta, views=(*meta.views, name)), is_new=False)
 
         database.change(change, ("other",))
 
@@ -93,7 +91,7 @@ def restore(live: Live, names: list[str]) -> list[str]:
             if relations[name] is None:
                 raise UusqlError("step_is_a_table", name=name)
             session.rows(f"DROP VIEW {name}")
-        return replace(meta, views=install(session, meta, is_new=False))
+        return install(session, meta, is_new=False)
 
     database.change(change, ("other",))
     return restored

@@ -125,7 +125,13 @@ class Export:
                         "asked/remaining", subjects=subjects, key=key, done=pile.table
                     )
                     if done := total - _count(run, run.slots["asked"]):
-                        request.notes.append(Note(f"resumed_{side}s", count=done, total=total))
+                        request.notes.append(
+                            Note(
+                                "resumed_users" if side == "user" else "resumed_items",
+                                count=done,
+                                total=total,
+                            )
+                        )
                 run.fill(plan, pile)
                 rows, lists = run.frame.rows(
                     f"SELECT count(*), count(DISTINCT {key}) FROM {pile.table}"
