@@ -3,13 +3,13 @@ SELECT *
 FROM given
 SEMI JOIN (
     SELECT
-        given.user_id,
-        given.item_id
-    FROM given
+        offered.user_id,
+        offered.item_id
+    FROM given AS offered
     ANTI JOIN ratings
         ON
-            given.user_id = ratings.user_id
-            AND given.item_id = ratings.item_id
-            AND given.rating IS NOT DISTINCT FROM ratings.rating
-            AND given.rated_at IS NOT DISTINCT FROM ratings.rated_at
+            offered.user_id = ratings.user_id
+            AND offered.item_id = ratings.item_id
+            AND offered.rating IS NOT DISTINCT FROM ratings.rating
+            AND offered.rated_at IS NOT DISTINCT FROM ratings.rated_at
 ) AS changed USING (user_id, item_id)

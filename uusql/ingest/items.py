@@ -37,7 +37,7 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
     options = ReadOptions(
         encoding=options.encoding, decimal=options.decimal, skip_bad_rows=options.skip_bad_rows
     )
-    with without_options("several_sheets", "no_such_table"):
+    with without_options("several_sheets", "no_such_table", "heading_lines"):
         table, session = reader.table(source, options, sheet=_SHEETS), reader.session
     known = _MOVIELENS.get((table.delimiter, len(table.types)))
     table.header = table.header or (known.split() if known else None)
