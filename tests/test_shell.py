@@ -26,7 +26,7 @@ def either(request):
     return "uusql.duckdb"
 
 
-def test_an_attached_file_and_a_restored_backup_answer_alike(either):
+def test_an_attached_file_and_a_restored_backup_answer_alike(cli, either):
     rows = answer(either, "FROM recommend(1);")
     assert rows
     attached = f"ATTACH '{either}' AS rec; CREATE TABLE predictions AS SELECT 1;"
@@ -34,6 +34,8 @@ def test_an_attached_file_and_a_restored_backup_answer_alike(either):
     stock_shell(either, "EXPORT DATABASE 'backup';")
     stock_shell("restored.duckdb", "IMPORT DATABASE 'backup';")
     assert answer("restored.duckdb", "FROM recommend(1);") == alike(rows)
+    assert cli("recommend 1 --format json --db restored.duckdb").json == alike(rows)
+    assert "replaced" not in cli("steps --db restored.duckdb").out
 
 
 def test_a_restored_backup_is_a_database_like_the_first(cli, small_db):

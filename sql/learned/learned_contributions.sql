@@ -9,7 +9,8 @@ SELECT
     own.user_id, weights.item_id, weights.neighbor_id,
     row_number() OVER (
         PARTITION BY own.user_id, weights.item_id
-        ORDER BY {{ significant('own.strength * weights.weight', 20) }} DESC, {{ id_order('weights.neighbor_id', text_items) }}
+        ORDER BY {{ significant('own.strength * weights.weight', 20) }} DESC,
+            {{ id_order('weights.neighbor_id', text_items) }}
     ) AS rank,
     weights.weight AS similarity,
     CAST(NULL AS BIGINT) AS shared,

@@ -5,7 +5,7 @@ SELECT
     item_id,
     CASE
         {% if needs_varied_ratings %}
-        WHEN means.deviation = 0 THEN {{ "this user's ratings are all equal, so nobody is similar to them" }}
+        WHEN means.deviation = 0 THEN concat('this user', chr(39), 's ratings are all equal, so nobody is similar to them')
         {% endif %}
         WHEN offsets.neighbors >= {{ min_neighbors }} THEN 'every neighbor has a similarity of 0'
         ELSE concat('too few neighbors: ', coalesce(offsets.neighbors, 0), ', and a score needs ', {{ min_neighbors }})

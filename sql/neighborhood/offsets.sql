@@ -1,4 +1,7 @@
--- One row is a user and an item, with the weighted {% if implicit %}sum{% else %}mean{% endif %} of the neighbors' centered ratings.
+-- One row is a user and an item, with the weighted mean of the neighbors' centered ratings.
+{% if implicit %}
+-- With implicit feedback it is their weighted sum.
+{% endif %}
 {{ declare(key=['user_id', 'item_id'], columns=['neighbors', 'divisor', 'score_offset']) }}
 {% from 'neighborhood/weight.sql' import weight with context %}
 SELECT *, CASE WHEN neighbors >= {{ min_neighbors }} THEN weighted_sum / nullif(divisor, 0) END AS score_offset

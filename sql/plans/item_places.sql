@@ -4,7 +4,8 @@
 {% set best_first %}{{ significant('score', 20) }} DESC, {{ id_order('item_id', text_items) }}{% endset %}
 SELECT
     item_id,
-    count(CASE WHEN place_in_group <= {{ cap or 1 }} THEN 1 END) OVER (ORDER BY {{ best_first }} ROWS UNBOUNDED PRECEDING) AS place,
+    count(CASE WHEN place_in_group <= {{ cap or 1 }} THEN 1 END)
+        OVER (ORDER BY {{ best_first }} ROWS UNBOUNDED PRECEDING) AS place,
     place_in_group
 FROM (
     SELECT

@@ -1,6 +1,7 @@
 -- One row is one of the best n items for a user.
 SELECT
-    users.shown_user AS user_id, lists.rank, {% if codes %}codes.id{% else %}lists.item_id{% endif %} AS item_id, lists.title, lists.score
+    users.shown_user AS user_id, lists.rank, {% if codes %}codes.id{% else %}lists.item_id{% endif %} AS item_id,
+    lists.title, lists.score
     {%- if fallback != 'none' %}, lists.source{% endif %}
 
 FROM {{ own('recommendations') }} AS lists

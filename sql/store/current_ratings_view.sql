@@ -8,7 +8,7 @@ WITH changed AS (
     WHERE name = 'checksum' AND value = ({{ include('store/checksum', rows='ratings' | safe) }})
 ),
 
-untidy AS NOT MATERIALIZED (
+untidy AS (
     SELECT stored.*
     FROM {{ stored }} AS stored
     CROSS JOIN (SELECT 1 FROM changed WHERE by_sql) AS gate

@@ -16,6 +16,7 @@ from uusql.plans.macros import MACROS, macros
 from uusql.store.formulas import (
     MARK,
     RELEASED_VIEWS,
+    own_view_hashes,
     read_formulas,
     replacements,
     users_relations,
@@ -46,7 +47,7 @@ def stored_graph(meta: Meta) -> Graph:
 def install(session: Session, meta: Meta, *, is_new: bool, also: Collection[str] = ()) -> Meta:
     """Write a view for each step, `also` those that no list needs, and the macros. The user's stay."""
     graph, settings = stored_graph(meta), meta.settings()
-    relations = users_relations(session)
+    relations = {} if is_new else users_relations(session)
     queries = replacements(session, relations, graph, meta.views)
     formulas = read_formulas(session, queries, relations, graph)
     # A step whose name the user has for something else is written out wherever it is read.
@@ -79,7 +80,7 @@ def install(session: Session, meta: Meta, *, is_new: bool, also: Collection[str]
     taken = set() if is_new else users_names(session, ())
     statements += _macro_statements(graph, settings, views, taken)
     session.rows(";\n".join([*statements, *(f"DROP TABLE temp.{name}" for name in views)]))
-    hashes = session.value(render("store/view_hashes", mark=MARK))
+    hashes = own_view_hashes(session)
     return replace(meta, views=tuple(dict.fromkeys([*views, *queries])), view_hashes=hashes)
 
 

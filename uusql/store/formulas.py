@@ -1,5 +1,6 @@
 """The user's own formulas: views that stand in place of a step, and what they read."""
 
+import hashlib
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -18,19 +19,35 @@ MARK = "uusql: "
 SOURCES = ("ratings", "items")
 _DEFINITION = re.compile(r'CREATE VIEW (?:"(?:[^"]|"")*"|\S)+ (\(.*?\) )?AS (.*);\s*', re.DOTALL)
 _STORED_STEP = re.compile(r"\buusql_(\w+)\(\)")
+_NUMBER = re.compile(r"CAST\((-?\d+\.?\d*(?:e[+-]?\d+)?) AS DOUBLE\)|(-?\d+\.?\d*e[+-]?\d+)\b")
 _READ_NOTHING = ("unnest", "range", "generate_series")
 
 
 def users_relations(session: Session) -> dict[str, str | None]:
     """The user's views with their queries, and their tables with None."""
     found: dict[str, str | None] = {}
-    for name, definition in session.rows(render("store/users_relations", mark=MARK)):
+    for name, definition, is_marked, hashes in session.rows(render("store/relations", mark=MARK)):
+        if is_marked or (definition and _hashed(definition) in hashes):
+            continue
         parts = definition and _DEFINITION.fullmatch(definition)
         if parts and parts[1]:
             found[name] = f"SELECT * FROM ({parts[2]}) AS {identifier(name)} {parts[1]}"
         else:
             found[name] = parts[2] if parts else None
     return found
+
+
+def own_view_hashes(session: Session) -> str:
+    """IMPORT DATABASE restores no comments, so uusql also knows its views by these."""
+    relations = session.rows(render("store/relations", mark=MARK))
+    return " ".join(sorted(_hashed(sql) for _, sql, is_marked, _ in relations if is_marked and sql))
+
+
+def _hashed(definition: str) -> str:
+    # DuckDB spells numbers and types differently once the view has been stored.
+    plain = _NUMBER.sub(lambda found: repr(float(found[1] or found[2])), definition)
+    plain = re.sub(r'AS "?STRING"?\)', "AS VARCHAR)", plain)
+    return hashlib.sha256(plain.encode()).hexdigest()[:12]
 
 
 def replacements(

@@ -1,7 +1,8 @@
 -- One row is a {{ other }}, with the number and the extremes of its votes.
+{% set own_tier %}{% if tiered %}max(tier){% else %}{{ tier('count(*)') }}{% endif %}{% endset %}
 SELECT
     {{ other }},
-    CAST(greatest({{ low_tier }}, least({{ top_tier }}, {% if tiered %}max(tier){% else %}{{ tier('count(*)') }}{% endif %})) AS TINYINT) AS tier,
+    CAST(greatest({{ low_tier }}, least({{ top_tier }}, {{ own_tier }})) AS TINYINT) AS tier,
     CAST(count(*) AS INTEGER) AS voters,
     min(centered) AS lowest,
     max(centered) AS highest,
