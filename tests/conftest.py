@@ -97,7 +97,11 @@ def spark():
         pytest.skip("Spark needs Java, and none is installed")
     from uusql.spark.session import spark_session
 
-    with spark_session("local[2]") as session:
+    # On tiny data, compiling takes far longer than running.
+    os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+    with spark_session(os.environ.get("UUSQL_SPARK_MASTER", "local[1]")) as session:
+        session.conf.set("spark.sql.codegen.wholeStage", "false")
+        session.conf.set("spark.sql.codegen.factoryMode", "NO_CODEGEN")
         yield session
 
 

@@ -66,7 +66,7 @@ def test_a_data_frame_with_filters(spark):
 @pytest.mark.spark
 def test_a_stopped_job_resumes_and_replaces_only_an_export(spark):
     def stop(label, done, total):
-        if done == 1:
+        if label == "Scoring users":
             raise KeyboardInterrupt
 
     source = str(saved("in/r.csv", as_csv(SMALL)))
@@ -74,9 +74,9 @@ def test_a_stopped_job_resumes_and_replaces_only_an_export(spark):
     with pytest.raises(KeyboardInterrupt):
         export(spark, source, "out", progress=stop, **options)
     assert not Path("out").exists()
-    assert "resumed after 1 block of 2" in export(spark, source, "out", **options).notes
+    assert "resumed after 3 users of 5" in export(spark, source, "out", **options).notes
     assert lists_of(parquet_rows("out")) == on_duckdb(source, model="popular")
-    with pytest.raises(UusqlError, match="--force"):
+    with pytest.raises(UusqlError, match="force=True"):
         export(spark, source, "out")
     with pytest.raises(UusqlError, match="more than an export"):
         export(spark, source, "in", force=True)

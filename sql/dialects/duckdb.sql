@@ -33,6 +33,18 @@ epoch_us(try_strptime({{ text | safe }}, [
 ]))
 {%- endmacro %}
 
+{% macro composed(text) -%}
+nfc_normalize({{ text | safe }})
+{%- endmacro %}
+
+{% macro sorted_list(value) -%}
+list({{ value | safe }} ORDER BY {{ value | safe }})
+{%- endmacro %}
+
+{% macro list_of(value) -%}
+[{{ value | safe }}]
+{%- endmacro %}
+
 {% macro members(list) -%}
 (SELECT unnest({{ list }}))
 {%- endmacro %}

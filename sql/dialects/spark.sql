@@ -37,6 +37,19 @@ unix_micros(coalesce(
 ))
 {%- endmacro %}
 
+{# Spark cannot join a letter and its accent. #}
+{% macro composed(text) -%}
+{{ text | safe }}
+{%- endmacro %}
+
+{% macro sorted_list(value) -%}
+sort_array(collect_list({{ value | safe }}))
+{%- endmacro %}
+
+{% macro list_of(value) -%}
+array({{ value | safe }})
+{%- endmacro %}
+
 {% macro members(list) -%}
 (SELECT explode({{ list }}))
 {%- endmacro %}

@@ -5,7 +5,6 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,30 +12,9 @@ from typer import Argument, Option
 
 from uusql.cli import terminal, wording
 from uusql.cli.formats import print_lines, show
-from uusql.cli.options import AnswerOutput, By, Connection, ItemFilters, Model, option
+from uusql.cli.options import AnswerOutput, By, Connection, ItemFilters, Model
+from uusql.cli.spark import Cluster
 from uusql.core.errors import UsageError
-from uusql.engines.instance import size_in_bytes
-from uusql.ingest.options import ReadOptions
-from uusql.tasks.exporting.export import ExportSummary
-
-
-@dataclass
-class Cluster:
-    PANEL = "Spark"
-
-    engine: Literal["duckdb", "spark"] = option(
-        "duckdb", help="What runs the SQL: duckdb or spark."
-    )
-    master: str | None = option(None, metavar="URL", help="The Spark master. Default: local[*].")
-    source: str | None = option(
-        None, "--from", metavar="PATH", help="Parquet or CSV ratings that the cluster can see."
-    )
-    items: str | None = option(None, metavar="PATH", help="Titles to go with --from.")
-    load_option: list[str] | None = option(
-        None,
-        metavar="NAME=VALUE",
-        help="An option of load for --from, such as user=3 or missing=0.",
-    )
 
 
 def export(
@@ -85,8 +63,7 @@ def export(
     if format and out != "-":
         raise UsageError("format_needs_stdout")
     asked = {**model, **({} if similar == "user" else vars(filters))}
-    if cluster.engine == "duckdb" and cluster != Cluster():
-        raise UsageError("--master, --from, --items and --load-option need --engine spark")
+    cluster.check()
     if show_sql or show_plan:
         with connection.read() as recommender:
             if show_sql:
@@ -97,10 +74,10 @@ def export(
         return
     terminal.on_interrupt("stopped; the same command goes on from here")
     if cluster.engine == "spark":
-        if table or similar or not out:
-            raise UsageError("--engine spark writes recommendations to OUT, as Parquet")
-        options = {"n": n, "force": force, "users": users, **vars(filters), **model}
-        summary = _on_spark(cluster, connection, out, options)
+        if table or not out or out == "-":
+            raise UsageError("spark_needs_folder")
+        options = {"n": n, "users": users, "similar": similar, "by": by, "force": force, **asked}
+        summary = cluster.export(connection, out, options)
         print_lines([wording.exported(summary)])
         terminal.note(*summary.notes)
         return
@@ -130,46 +107,3 @@ def _destination(out: str | None, format: str) -> Iterator[str | Path | None]:
         else:
             with path.open("rb") as file:
                 shutil.copyfileobj(file, sys.stdout.buffer)
-
-
-def _on_spark(
-    cluster: Cluster, connection: Connection, out: str, options: dict[str, Any]
-) -> ExportSummary:
-    from uusql.spark import export as spark_export
-    from uusql.spark.session import spark_session
-
-    memory = size_in_bytes(connection.memory_limit) if connection.memory_limit else None
-    master = cluster.master or f"local[{connection.threads or '*'}]"
-    if cluster.source is None:
-        if cluster.items or cluster.load_option:
-            raise UsageError("--items and --load-option need --from")
-        with connection.read() as recommender, spark_session(master, memory) as spark:
-            return recommender.export_on_spark(spark, out, **options)
-    reading = _reading(cluster.load_option or [])
-    with spark_session(master, memory) as spark:
-        return spark_export(
-            spark,
-            cluster.source,
-            out,
-            items=cluster.items,
-            reading=reading,
-            progress=terminal.progress,
-            **options,
-        )
-
-
-def _reading(assignments: list[str]) -> dict[str, Any]:
-    known = [each.name for each in fields(ReadOptions)]
-    reading: dict[str, Any] = {}
-    for assignment in assignments:
-        name, _, value = assignment.partition("=")
-        name = name.replace("-", "_")
-        if name not in known:
-            raise UsageError(f"--load-option {assignment}: the names are {', '.join(known)}")
-        if name == "missing":
-            reading[name] = [*reading.get(name, []), value]
-        elif name == "skip_bad_rows":
-            reading[name] = value.lower() != "false"
-        else:
-            reading[name] = value.split(",") if name == "scale" else value
-    return reading

@@ -62,6 +62,7 @@ class DuckPile:
 class Duck:
     dialect = "duckdb"
     takes_codes = True
+    lists_ids = True
 
     def __init__(self, instance: Instance, session: Callable[[], Session]) -> None:
         self._instance, self._session = instance, session
@@ -69,6 +70,9 @@ class Duck:
         rows = instance.memory // 2 // _BYTES_PER_ROW
         self.workers = max(1, min(instance.threads, rows // (BLOCK_ROWS // 4)))
         self.block_rows = min(BLOCK_ROWS, rows // self.workers)
+
+    def most_in_block(self, wished: int) -> int:
+        return wished
 
     @contextmanager
     def frame(self) -> Iterator[DuckFrame]:

@@ -43,6 +43,11 @@ class Engine(Protocol):
     workers: int
     block_rows: int
     """How many rows one block may hold."""
+    lists_ids: bool
+    """Whether a block is small enough for its ids to be written out, which filters deeper."""
+
+    def most_in_block(self, wished: int) -> int:
+        """How many subjects a block may have, given what the plan found best for small blocks."""
 
     def frame(self) -> AbstractContextManager[Frame]: ...
 

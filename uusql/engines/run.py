@@ -85,7 +85,7 @@ class Run:
             self.engine.dialect,
             **values,
             subjects=subjects,
-            most=plan.blocks.most,
+            most=self.engine.most_in_block(plan.blocks.most),
         )
         # Even without subjects one block runs, so that the result has its columns.
         blocks = [(first, last) for first, last in self.frame.rows(cut)] or [(0, 0)]
@@ -93,10 +93,10 @@ class Run:
 
         def work(frame: Frame, ends: tuple[int, int]) -> None:
             slots = {**self.slots, **self._tables, "first": str(ends[0]), "last": str(ends[1])}
-            if lists_ids:
-                block = f"{subjects} WHERE position BETWEEN {ends[0]} AND {ends[1]}"
-                ids = [each for (each,) in frame.rows(f"SELECT stored_id FROM {block}")]
-                slots["ids"] = listed(ids, self.engine.dialect)
+            ids = f"SELECT stored_id FROM {subjects} WHERE position BETWEEN {ends[0]} AND {ends[1]}"
+            slots["ids"] = f"({ids})"
+            if lists_ids and self.engine.lists_ids:
+                slots["ids"] = listed((each for (each,) in frame.rows(ids)), self.engine.dialect)
             for number, stage in enumerate(body):
                 frame.expect(dense=stage.dense)
                 name = f"uusql_{number}_{stage.relation.name}"

@@ -16,7 +16,13 @@ class Sql(str):
         return self
 
 
+class _Identifier(Sql):
+    """Quoted as DuckDB has it."""
+
+
 def literal(value: object, dialect: str = "duckdb") -> Sql:
+    if isinstance(value, _Identifier) and dialect == "spark":
+        return Sql("`" + value[1:-1].replace('""', '"').replace("`", "``") + "`")
     if hasattr(value, "__html__"):
         return Sql(value)
     if value is None:
@@ -52,7 +58,7 @@ def _text(text: str, dialect: str) -> Sql:
 
 
 def identifier(name: str) -> Sql:
-    return Sql('"' + name.replace('"', '""') + '"')
+    return _Identifier('"' + name.replace('"', '""') + '"')
 
 
 def exact_path(path: PathLike[str]) -> str:

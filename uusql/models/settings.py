@@ -172,6 +172,17 @@ def resolve(
     return settings
 
 
+def comparing(
+    stored: Mapping[str, Any], options: Mapping[str, Any], side: str, by: str | None = None
+) -> dict[str, Any]:
+    """The options under which users, or items, are compared as the model would."""
+    settings = resolve(stored, {name: options.get(name) for name in ("model", "preset")})
+    if by is None and settings.family.similarities(settings, side):
+        return dict(options)
+    family = next(f for f in FAMILIES.values() if f.similarities(Settings(model=f.name), side))
+    return {**options, "model": family.name}
+
+
 def _idle(name: str, unmet: list[str]) -> UsageError:
     if unmet:
         return UsageError(unmet[0], name=name)

@@ -8,8 +8,7 @@ from uusql.core.errors import UsageError
 from uusql.core.ids import Id, as_text, is_integer
 from uusql.core.result import Result
 from uusql.ingest.sources import Source
-from uusql.models import FAMILIES
-from uusql.models.settings import Settings
+from uusql.models.settings import Settings, comparing
 from uusql.recommender.base import Base
 from uusql.tasks.answers import Answers
 from uusql.tasks.request import IdList
@@ -114,13 +113,7 @@ class Asking(Base):
     def _comparing(
         self, side: str, options: dict[str, Any], by: str | None = None
     ) -> dict[str, Any]:
-        """The options under which users, or items, are compared as the model would."""
-        named = {name: options.get(name) for name in ("model", "preset")}
-        settings = self.settings(**named)
-        if by is None and settings.family.similarities(settings, side):
-            return options
-        family = next(f for f in FAMILIES.values() if f.similarities(Settings(model=f.name), side))
-        return options | {"model": family.name}
+        return comparing(self._database.meta.stored_settings, options, side, by)
 
 
 def _one(user: Id | None) -> list[Id] | None:

@@ -62,14 +62,16 @@ class Exporting(Asking):
         n: int = 10,
         *,
         users: IdList | None = None,
+        similar: str | None = None,
+        by: str | None = None,
         force: bool = False,
         **settings: Any,
     ) -> ExportSummary:
-        """`export`, run by a SparkSession, to a folder of Parquet files."""
-        from uusql.spark.exports import export_database
+        """`export` or `export_similar`, run by a SparkSession, to a folder of Parquet files."""
+        from uusql.spark.jobs import Job
 
-        with self._request(settings, filtered=True) as request:
-            return export_database(spark, request, path, n, users=users, force=force)
+        job = Job(spark, path, force, self.progress, settings)
+        return job.export(self._live, n, users, similar, by)
 
     def export_sql(self, n: int = 10, *, users: IdList | None = None, **settings: Any) -> Result:
         """The SQL that gives `export`'s rows in the DuckDB shell, in one query and unpruned."""

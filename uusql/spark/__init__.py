@@ -1,5 +1,5 @@
-"""Runs the same SQL on Apache Spark. pyspark is imported only when this is used."""
+"""Runs the same plans on Apache Spark. pyspark is imported only when this is used."""
 
-from uusql.spark.exports import export
+from uusql.spark.jobs import export, train
 
-__all__ = ["export"]
+__all__ = ["export", "train"]

@@ -1,129 +1,198 @@
-"""Ratings as Spark sees them, as a table that the checks of uusql.ingest can run on."""
+"""Brings events, items and weights to Spark, checked by the code that `load` uses.
 
+Parquet on the cluster, and a data frame, are read by Spark. Anything else is read by `load` itself
+on the driver, since Spark's reader of text drops and misreads rows in silence.
+"""
+
+import re
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from uusql.core.errors import InputError, UsageError
-from uusql.graph.quoting import Sql
-from uusql.ingest.columns import choose
-from uusql.ingest.events import Events
-from uusql.ingest.layout import SAMPLE_LINES, Expected, sniff
+from uusql.core.facts import Facts
+from uusql.core.progress import Progress
+from uusql.core.wording import Note
+from uusql.graph.quoting import Sql, identifier, literal
+from uusql.graph.render import render
+from uusql.ingest.items import read_items
+from uusql.ingest.layout import SAMPLE_LINES
 from uusql.ingest.options import ReadOptions
-from uusql.ingest.ratings import require_rows
+from uusql.ingest.ratings import checked
+from uusql.ingest.sources import Reader, Source
 from uusql.ingest.table import Table
-from uusql.spark.store import Store, as_pattern
+from uusql.models.settings import Settings
+from uusql.spark.engine import SparkFrame
+from uusql.spark.files import as_pattern, visible
+from uusql.spark.work import Work
+from uusql.tasks.dataset import Dataset
+from uusql.tasks.live import Live
+from uusql.tasks.load import Load, first_settings
+from uusql.tasks.load_summary import LoadSummary
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 # Of several rows for a pair the last counts: the last file's, and in that the last.
-_FILE_POSITION = (
-    "struct(_metadata.file_path AS file, _metadata.file_block_start AS start, "
-    "monotonically_increasing_id() AS row) AS place"
-)
+_FILE_POSITION = "struct(_metadata.file_path AS file, _metadata.row_index AS row)"
+# Spark has no such types, or reads them as bytes.
+_AS_TEXT = r"UUID|INTERVAL|JSON|TIME|TIME_NS|TIME WITH TIME ZONE|BIT"
 
 
-def read_events(store: Store, source: "DataFrame | str", options: ReadOptions) -> Events:
-    if options.wide or options.table:
-        raise UsageError("Spark reads ratings one to a row, from Parquet or CSV")
-    if not isinstance(source, str):
-        table = _typed(store, source, "the data frame", "monotonically_increasing_id() AS place")
-    else:
-        source = store.qualified(source)
-        files = _files(store, source)
-        if _is_parquet(store, files[0]):
-            frame = store.spark.read.parquet(as_pattern(source))
-            table = _typed(store, frame, source, _FILE_POSITION)
+@dataclass
+class Data:
+    facts: Facts
+    events: "DataFrame"
+    """Of a log all events, and of ratings those that count."""
+    items: "DataFrame"
+    stored_settings: dict[str, Any]
+    weights: "tuple[str, DataFrame] | None" = None
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Inputs:
+    work: Work
+    live: Live
+    """The database to copy, or an empty one in which to load files."""
+    reader: Reader
+    progress: Progress
+    paths: list[str] = field(default_factory=list)
+    """Of all that was read."""
+
+    def of_database(self, local: Dataset, settings: Settings | None = None) -> Data:
+        """With `settings`, the stored weights come too if they fit those."""
+        self.progress("Copying the events", 0, 0)
+        events = local.tables["current_ratings" if local.facts.has_ratings else "all_events"]
+        frames = (self._uploaded(f"FROM {each.text}") for each in (events, local.tables["items"]))
+        data = Data(
+            local.facts, next(frames), next(frames), self.live.database.meta.stored_settings
+        )
+        if settings and local.weights and local.has_weights_for(settings):
+            data.weights = local.weights[0], self._uploaded(f"FROM {local.weights[1].text}")
+        return data
+
+    def read(self, ratings: Any, items: Any, reading: dict[str, Any]) -> Data:
+        implicit = reading.get("implicit")
+        options = ReadOptions(**{name: reading[name] for name in reading if name != "implicit"})
+        ratings, items = self._found(ratings), self._found(items, for_spark=False)
+        if _is_frame(ratings):
+            data, summary = self._of_frame(ratings, options, implicit)
+            if items is not None and not _is_frame(items):
+                data.items = self._uploaded(read_items(self.reader, items, options).query)
         else:
-            table = _delimited(store, source, options)
-    chosen = choose(table, options, ("user", "item"), ("rating", "time"))
+            database, titles = self.live.database, None if _is_frame(items) else items
+            load = Load(database, ratings, titles, options, False, False, implicit, self.progress)
+            summary = load.run()
+            with self.live.reading() as local:
+                data = self.of_database(local)
+        if _is_frame(items):
+            if not {"item_id", "title"} <= set(items.columns):
+                raise UsageError("items_lack_columns", found=items.columns)
+            self.paths += map(unquote, items.inputFiles())
+            data.items = items.dropDuplicates(["item_id"])
+        data.notes += [Note("read_as_events")] * summary.implicit
+        data.notes += [Note("skipped_rows", count=summary.skipped)] * bool(summary.skipped)
+        data.notes += summary.notes
+        return _with_one_item_type(data)
 
-    def run(query: str) -> list[Any]:
-        return store.spark.sql(query).collect()
+    def _found(self, source: Source, *, for_spark: bool = True) -> Source:
+        """A path as something that `load` can open or, for Parquet on the cluster, as a frame."""
+        if not isinstance(source, str | PathLike):
+            return source
+        files, name = self.work.files, str(source)
+        self.paths.append(path := files.qualified(name))
+        if files.is_local(name):
+            return source
+        if (listing := files.listing(path)) is None:
+            raise InputError("no_such_file", path=name)
+        names = sorted(visible(listing))
+        is_table = all(re.search(r"(^|/)(part|data)[-_.]|=|^\d|^$", each) for each in names)
+        is_parquet = all((each or name).lower().endswith(".parquet") for each in names)
+        if names and for_spark and is_table and is_parquet and _spark_can_open(path):
+            return self.work.spark.read.option("mergeSchema", "true").parquet(as_pattern(path))
+        copy = self.live.database.instance.folder / str(len(self.paths)) / Path(path).name
+        for each in names:
+            (copy / each).parent.mkdir(parents=True, exist_ok=True)
+            files.download(f"{path}/{each}".rstrip("/"), copy / each)
+        return [copy / each for each in names] if for_spark and is_table and names else copy
 
-    return require_rows(Events(table, chosen, options, run, "spark"))
+    def _of_frame(
+        self, frame: "DataFrame", options: ReadOptions, implicit: bool | None
+    ) -> tuple[Data, LoadSummary]:
+        if options.wide or options.table:
+            raise UsageError("frame_is_long")
+        self.progress("Checking the rows", 0, 0)
+        self.paths += map(unquote, frame.inputFiles())
+        spark, run = self.work.spark, SparkFrame(self.work).rows
+        events = checked(self._table(frame), options, run, "spark", implicit)
+        summary = LoadSummary(implicit=events.is_log)
+        summary.tell_of_inputs([events])
+        # The order of a log's rows decides only what is taken back.
+        rows = events.query(numbered=not events.is_log or bool(events.profile.unratings))
+        if not events.is_log:
+            given = Sql(f"({rows})")
+            rows = render("store/current_ratings", "spark", facts=events.facts, events=given)
+        spark.sql(rows).write.parquet(folder := self.work.new_folder("given"))
+        titles = Sql("SELECT 0L AS item_id, '' AS title LIMIT 0")
+        if "title" in events.chosen:
+            values = {"has_quantity": "quantity" in events.chosen}
+            described = events.query(numbered=False, titled=True)
+            titles = render("store/log_titles", "spark", events=described, **values)
+        stored = first_settings(dated=bool(events.profile.dated)) if events.is_log else {}
+        return Data(events.facts, self.work.read([folder]), spark.sql(titles), stored), summary
+
+    def _table(self, frame: "DataFrame") -> Table:
+        from pyspark.errors import AnalysisException
+
+        cells = frame.toDF(*(f"c{index}" for index in range(len(frame.columns))))
+        quoted = (literal(identifier(name), "spark") for name in frame.columns)
+        renamed = [f"{name} AS {new}" for name, new in zip(quoted, cells.columns, strict=True)]
+        try:
+            placed = frame.selectExpr(*renamed, f"{_FILE_POSITION} AS place")
+            placed.columns  # noqa: B018 (Spark Connect finds an error only when asked)
+        except AnalysisException:  # it is not a plain scan of Parquet
+            placed = cells.selectExpr("*", "monotonically_increasing_id() AS place")
+        texts = cells.selectExpr(*(f"coalesce(CAST({c} AS STRING), '')" for c in cells.columns))
+        sample = [list(row) for row in texts.take(SAMPLE_LINES)]
+        types = [kind for _, kind in frame.dtypes]
+        view = self.work.view(placed)
+        return Table("the data", view, frame.columns, types, sample, _place, position=Sql("place"))
+
+    def _uploaded(self, query: str) -> "DataFrame":
+        session, columns = self.reader.session, []
+        for name, kind, *_ in session.rows(f"DESCRIBE {query}"):
+            kind = "VARCHAR" if re.fullmatch(_AS_TEXT, kind) else kind.removesuffix("_NS")
+            columns.append(f"CAST({identifier(name)} AS {kind}) AS {identifier(name)}")
+        file = self.live.database.instance.folder / "upload.parquet"
+        try:
+            session.rows(f"COPY (SELECT {', '.join(columns)} FROM ({query})) TO {literal(file)}")
+            self.work.files.upload(file, folder := self.work.new_folder("given"))
+        finally:
+            file.unlink(missing_ok=True)
+        return self.work.read([folder])
 
 
-def _files(store: Store, source: str) -> list[str]:
-    path = store.path(source)
-    if not store.files(path).exists(path):
-        raise InputError(f"no such file or folder: {source}")
-    files = store.spark.read.format("binaryFile").load(as_pattern(source)).inputFiles()
-    if not files:
-        raise InputError(f"{source} holds no files")
-    return sorted(files)
+def _is_frame(source: object) -> bool:
+    return type(source).__module__.startswith("pyspark.sql")
 
 
-def _is_parquet(store: Store, uri: str) -> bool:
-    jvm: Any = store.spark.sparkContext._jvm
-    path = store.path(jvm.java.net.URI(uri))
-    stream = store.files(path).open(path)
-    try:
-        return bytes(stream.readNBytes(4)) == b"PAR1"
-    finally:
-        stream.close()
+def _spark_can_open(path: str) -> bool:
+    return not re.search(r"^[._]|:", Path(path).name)
 
 
 def _place(position: Any) -> str:
-    return f"a row of {position.file.rsplit('/', 1)[-1]}" if hasattr(position, "file") else "a row"
+    if isinstance(position, int):
+        return "a row"
+    return f"row {position.row + 1:,} of {unquote(Path(position.file).name)}"
 
 
-def _typed(store: Store, frame: "DataFrame", label: str, position: str) -> Table:
-    store.refuse_as_input(frame.inputFiles())
-    quoted = ["`" + name.replace("`", "``") + "`" for name in frame.columns]
-    renamed = frame.selectExpr(*(f"{name} AS c{i}" for i, name in enumerate(quoted)), position)
-    texts = frame.selectExpr(*(f"coalesce(CAST({name} AS STRING), '')" for name in quoted))
-    sample = [list(row) for row in texts.take(SAMPLE_LINES)]
-    types = [kind for _, kind in frame.dtypes]
-    return Table(
-        label, store.view(renamed), frame.columns, types, sample, _place, position=Sql("place")
+def _with_one_item_type(data: Data) -> Data:
+    is_text = data.facts.text_items or dict(data.items.dtypes)["item_id"] == "string"
+    events, items = (
+        each.withColumn("item_id", each["item_id"].cast("string" if is_text else "bigint"))
+        for each in (data.events, data.items)
     )
-
-
-def _delimited(store: Store, source: str, options: ReadOptions) -> Table:
-    spark, pattern = store.spark, as_pattern(source)
-    lines = spark.read.text(pattern)
-    store.refuse_as_input(lines.inputFiles())
-    head = "".join(f"{line}\n" for (line,) in lines.take(SAMPLE_LINES))
-    layout = sniff(head, source, Expected(tuple(options.columns().values())))
-    if layout.skip > bool(layout.header):
-        raise InputError(
-            f"{source} has lines above its table, which Spark cannot skip; remove them"
-        )
-    # One column more than the header has shows the rows that have too many.
-    columns = [f"c{index}" for index in range(layout.width + 1)]
-    frame = spark.read.csv(
-        pattern,
-        schema=", ".join(f"{column} STRING" for column in columns),
-        sep=layout.delimiter,
-        quote=layout.quote,
-        escape=layout.escape or None,
-        encoding=options.encoding,
-    ).selectExpr(*columns, _FILE_POSITION)
-    garbled = "contains(concat_ws('', " + ", ".join(columns) + "), '\ufffd')"
-
-    def rejected() -> int:
-        count, example, misread = frame.selectExpr(
-            f"count({columns[-1]})",
-            f"max(if({columns[-1]} IS NULL, NULL, concat_ws(',', {', '.join(columns)})))",
-            f"bool_or({garbled})",
-        ).collect()[0]
-        if misread:
-            raise InputError(f"{source} is not UTF-8; name its encoding, or save it as UTF-8")
-        if count and not options.skip_bad_rows:
-            raise InputError(
-                f"{source}: {example!r} has more than the {layout.width} fields of the rows around "
-                "it; mend it, or skip such rows with --skip-bad-rows"
-            )
-        return int(count)
-
-    return Table(
-        source,
-        store.view(frame.where(f"{columns[-1]} IS NULL")),
-        layout.header,
-        ["STRING"] * layout.width,
-        layout.sample,
-        _place,
-        rejected,
-        delimiter=layout.delimiter,
-        position=Sql("place"),
-    )
+    return replace(data, facts=replace(data.facts, text_items=is_text), events=events, items=items)

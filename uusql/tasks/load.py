@@ -31,6 +31,11 @@ def check_mode(database: Database, *, append: bool, replace: bool) -> None:
         raise UusqlError("already_loaded", db=database.label)
 
 
+def first_settings(*, dated: bool) -> dict[str, object]:
+    """What a new database of events stores."""
+    return next(filter(None, (each.for_events(dated=dated) for each in FAMILIES.values())))
+
+
 @dataclass
 class Load:
     database: Database
@@ -162,8 +167,7 @@ class Load:
         if old or facts.has_ratings:
             return meta
         dated = bool(session.value("SELECT count(rated_at) FROM ratings"))
-        best = next(filter(None, (each.for_events(dated=dated) for each in FAMILIES.values())))
-        return replace(meta, stored_settings=best)
+        return replace(meta, stored_settings=first_settings(dated=dated))
 
     def _kept_settings(self, old: Meta | None, facts: Facts) -> dict[str, object]:
         if old is None or not old.stored_settings:

@@ -45,22 +45,27 @@ class Fit:
         return replace(meta, weights=self.about, views=tuple(v for v in meta.views if v != name))
 
 
-@contextmanager
-def fitting(dataset: Dataset, settings: Settings, progress: Progress) -> Iterator[Fit]:
+def fitted(dataset: Dataset, settings: Settings, progress: Progress) -> Fit:
+    """Its table stays on the data set's shelf."""
     if not settings.family.fitted:
         raise UusqlError("nothing_to_train", model=settings.model)
-    dataset = replace(dataset, shelf=Shelf())  # nothing that the fit makes is needed after it
     about = {
         "table": settings.family.fitted,
         "signature": dataset.signature(settings),
         "fitted_at": f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}",
         "events": event_count(dataset),
     }
+    with dataset.run(progress=progress) as run:
+        table = run.table(staged(dataset.fitting(settings), dataset.engine.dialect))
+    progress("Writing the weights", 0, 0)
+    return Fit(table, about)
+
+
+@contextmanager
+def fitting(dataset: Dataset, settings: Settings, progress: Progress) -> Iterator[Fit]:
+    dataset = replace(dataset, shelf=Shelf())  # nothing that the fit makes is needed after it
     try:
-        with dataset.run(progress=progress) as run:
-            table = run.table(staged(dataset.fitting(settings), dataset.engine.dialect))
-        progress("Writing the weights", 0, 0)
-        yield Fit(table, about)
+        yield fitted(dataset, settings, progress)
     finally:
         dataset.close()
 
