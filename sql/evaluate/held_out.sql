@@ -5,6 +5,6 @@ SELECT
     item_id AS shown_item,
     user_id,
     item_id,
-    rating
-FROM {{ split }}
-WHERE fold = {{ fold }}
+    rating,
+    rated_at
+FROM {{ rows }} AS held_out

@@ -7,7 +7,7 @@ WITH shuffled AS (
         rating,
         rated_at,
         md5_number_lower(concat({{ seed }}, ':', user_id, ':', item_id)) AS shuffle
-    FROM {{ ratings }} AS ratings
+    FROM {{ ref('current_ratings') }} AS ratings
 )
 
 SELECT
@@ -22,10 +22,10 @@ SELECT
         CASE
             WHEN
                 row_number() OVER (ORDER BY shuffle, user_id, item_id)
-                <= round({{ holdout }} * (SELECT count(*) FROM {{ ratings }} AS counted))
+                <= round({{ holdout }} * (SELECT count(*) FROM {{ ref('current_ratings') }} AS counted))
                 THEN 0
         END
-        {% elif last %}
+        {% else %}
         -- A user with no more than that many ratings keeps them all for training.
         CASE
             WHEN
@@ -35,8 +35,6 @@ SELECT
                 AND count(*) OVER (PARTITION BY user_id) > {{ last }}
                 THEN 0
         END
-        {% else %}
-        CASE WHEN rated_at >= CAST({{ date }} AS TIMESTAMP) THEN 0 END
         {% endif %}
         AS INTEGER
     ) AS fold

@@ -1,21 +1,23 @@
 """The commands that measure models."""
 
+import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from uusql.cli import terminal
-from uusql.cli.formats import show
+from uusql.cli.formats import show, table
 from uusql.cli.options import Connection, Model, Output, option
 from uusql.core.errors import UsageError
-from uusql.core.wording import COMMAND_LINE
+from uusql.core.result import Result
 from uusql.tasks.measuring import plots
-from uusql.tasks.measuring.metrics import ERRORS, LISTS
+from uusql.tasks.measuring.metrics import ERRORS, LISTS, METRICS
 
 Plot = Annotated[Path | None, Option(help="Also draw the result, as .png, .svg or .pdf.")]
-Force = Annotated[bool, Option("--force", help="Replace the plot's file if it exists.")]
+Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
 
 
 @dataclass
@@ -25,21 +27,36 @@ class Measuring:
     folds: int | None = option(None, help="Hold out each of this many random folds in turn.")
     holdout: float | None = option(None, help="Hold out a random share, such as 0.2.")
     last: int | None = option(None, help="Hold out each user's last N ratings.")
-    split_at: str | None = option(None, metavar="DATE", help="Hold out all from this date on.")
+    split_at: str | None = option(
+        None,
+        metavar="DATE",
+        help="Hold out all from this date on; with several, each period in turn.",
+    )
+    rolling: int | None = option(None, help="Hold out each of this many latest periods in turn.")
     test: Path | None = option(None, help="Test on this file, and train on the other ratings.")
     seed: int = option(0, help="Seeds the split.")
-    metrics: str | None = option(None, help=f"Some of: {', '.join(ERRORS + LISTS)}.")
-    n: int = option(10, "-n", help="The length of the lists.")
+    metrics: str | None = option(None, help=f"Some of: {', '.join(METRICS)}.")
+    n: str = option(
+        "10", "-n", metavar="N", help="The length of the lists. evaluate takes several."
+    )
     relevant_from: float | None = option(
         None, help="A held-out item is relevant from this rating up. Default: all are."
     )
     max_users: int | None = option(
-        None, help="Measure on a sample of this many users; 0 for all. Default: by the data's size."
+        None,
+        help="Measure on a sample of this many users; 0 for all. Default: by the models' cost.",
     )
 
 
 def evaluate(
     *,
+    lists: Annotated[
+        Path | None, Option(help="Also measure another system's lists: user, item and rank.")
+    ] = None,
+    per_user: Annotated[
+        Path | None,
+        Option(help="Write each user's metrics to this .csv, .parquet, .jsonl or .xlsx."),
+    ] = None,
     plot: Plot = None,
     force: Force = False,
     measuring: Measuring,
@@ -47,22 +64,34 @@ def evaluate(
     model: Model,
     connection: Connection,
 ) -> None:
-    """Measure a model on held-out ratings, beside bias and popular. Default: --folds 5.
+    """Measure models side by side on held-out ratings, with the baselines.
+
+    List several as in --model user,learned,top-n. The default split is --folds 5, or one by time
+    for settings that follow time.
 
     Example: uusql evaluate --preset top-n --holdout 0.2
     """
     if plot:
         plots.check_plot(plot, force)
-    with connection.read(sample_unasked=output.is_text and not plot) as recommender:
-        result = recommender.evaluate(**vars(measuring), **model)
-    show(result, output)
+    with connection.read(sample_unasked=output.is_text and not (plot or per_user)) as recommender:
+        files: dict[str, Any] = {"lists": lists, "per_user": per_user, "force": force}
+        result = recommender.evaluate(**vars(measuring), **files, **model)
+    show(result, output, _comparison)
     if plot:
-        plots.plot_evaluation(result, plot, force)
+        result.plot(plot, force=force)
 
 
 def tune(
     *,
-    save: Annotated[bool, Option("--save", help="Store the winner's settings.")] = False,
+    save: Annotated[
+        bool, Option("--save", help="Store the winner's settings, and train it if need be.")
+    ] = False,
+    budget: Annotated[
+        str | None,
+        Option(
+            metavar="TIME", help="Such as 90 (seconds), 10m or 1h. Default: 10m; for a grid, none."
+        ),
+    ] = None,
     plot: Plot = None,
     force: Force = False,
     measuring: Measuring,
@@ -70,37 +99,57 @@ def tune(
     model: Model,
     connection: Connection,
 ) -> None:
-    """Try every combination of the listed settings, and test the winner on unseen ratings.
+    """Search the models and settings that suit the data, and test the winner on unseen ratings.
 
-    The first of --metrics ranks them: by default rmse, or ndcg for implicit feedback.
-    The default split is --holdout 0.2.
+    Where settings list several values, try every combination of those instead.
+    The first of --metrics ranks them: by default rmse, or ndcg for a model that only ranks.
 
-    Example: uusql tune -k 10,30,60 --similarity cosine,pearson
+    Example: uusql tune --save
     """
     if save and connection.sample:
-        raise UsageError("--save cannot change the sample; make a copy: uusql download sample")
+        raise UsageError("save_to_sample")
+    if save and "step" in model:
+        raise UsageError("save_with_step")
     if plot:
         plots.check_plot(plot, force)
     with connection.read(sample_unasked=output.is_text and not (plot or save)) as recommender:
-        tuning = recommender.tune(**vars(measuring), **model)
+        tuning = recommender.tune(**vars(measuring), budget=budget, **model)
     show(tuning.results, output)
-    options = " ".join(
-        COMMAND_LINE.option(name if value else f"no_{name}")
-        if isinstance(value, bool)
-        else f"{COMMAND_LINE.option(name)} {value}"
-        for name, value in tuning.best.items()
-    )
-    before = (
-        "" if tuning.unseen_before is None else f" (stored settings: {tuning.unseen_before:.4f})"
-    )
-    terminal.note(f"best: {options}; {tuning.metric} {tuning.unseen:.4f} on unseen ratings{before}")
+    terminal.note(tuning.verdict)
     if plot:
-        plots.plot_tuning(tuning.results, tuning.metric, plot, force)
+        tuning.plot(plot, force=force)
     if save:
         with connection.write() as recommender:
             old = dict(recommender.settings())
             recommender.configure(**tuning.best)
             new = dict(recommender.settings())
-        changed = " ".join(f"{name} {value}" for name, value in old.items() if value != new[name])
-        back = f"; to go back: uusql config set {changed}" if changed else ""
+        changed = [str(word) for pair in old.items() if pair not in new.items() for word in pair]
+        back = f"; to go back: uusql config set {shlex.join(changed)}" if changed else ""
         terminal.note(f"stored these settings{back}")
+
+
+def _comparison(result: Result) -> Iterator[str]:
+    """The metrics, and then the intervals of the first for errors and of the first for lists."""
+    labels = [name for name in ("model", "n") if name in result.columns]
+    plain = [*labels, *(name for name in result.columns if name in METRICS)]
+    yield from table(Result(plain, [row[: len(plain)] for row in result.rows]))
+    for kind in (ERRORS, LISTS):
+        for metric in [name for name in plain if name in kind and f"{name}_diff" in result.columns][
+            :1
+        ]:
+            rows = [
+                (*map(row.get, labels), *_intervals(row, metric))
+                for row in result.to_dicts()
+                if row[f"{metric}_margin"] is not None
+            ]
+            if rows:
+                yield ""
+                yield from table(Result([*labels, f"{metric} (95%)", "from the best", ""], rows))
+
+
+def _intervals(row: dict[str, Any], metric: str) -> tuple[str, str, str]:
+    diff, margin = row[f"{metric}_diff"], row[f"{metric}_diff_margin"] or 0
+    own = f"{row[metric]:.4f} +/- {row[f'{metric}_margin']:.4f}"
+    if not (diff or margin):
+        return own, "", "best"
+    return own, f"{diff:+.4f} +/- {margin:.4f}", "worse" if abs(diff) > margin else "within chance"

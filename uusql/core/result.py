@@ -1,15 +1,24 @@
 """What a question to the recommender returns."""
 
+import html
 from collections import namedtuple
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, overload
 
+_MOST_SHOWN = 100
+
 
 @lru_cache(maxsize=256)
 def _row_type(columns: tuple[str, ...]) -> Any:
     return namedtuple("Row", columns, rename=True)
+
+
+def _as_html(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.4f}"
+    return "" if value is None else html.escape(str(value))
 
 
 @dataclass
@@ -41,6 +50,19 @@ class Result(Sequence[Any]):
     @property
     def _row(self) -> Any:
         return _row_type(tuple(self.columns))
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+
+        def row(tag: str, values: Sequence[Any]) -> str:
+            return f"<tr>{''.join(f'<{tag}>{_as_html(value)}</{tag}>' for value in values)}</tr>"
+
+        body = "".join(row("td", values) for values in self.rows[:_MOST_SHOWN])
+        cut = [f"the first {_MOST_SHOWN} of {len(self):,} rows"] * (len(self) > _MOST_SHOWN)
+        notes = "".join(f"<p>{_as_html(note)}</p>" for note in (*cut, *self.notes))
+        table = f"<table><thead>{row('th', self.columns)}</thead><tbody>{body}</tbody></table>"
+        # These classes keep a notebook from reading dollar signs as mathematics.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{table}{notes}</div>'
 
     def column(self, name: str) -> list[Any]:
         index = self.columns.index(name)

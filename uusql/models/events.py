@@ -3,6 +3,7 @@
 from typing import Any
 
 from uusql.graph.steps import Step
+from uusql.models.family import Goal
 from uusql.models.setting import (
     Need,
     Setting,
@@ -44,6 +45,16 @@ RECENCY = Setting(
 TREND = Setting("trend", 0.0, "Lifts the items that are in demand now.", within=(0, 4), **_EVENTS)
 WEIGHTS = (EVENT_WEIGHTS, HALF_LIFE, QUANTITY_POWER)
 STRENGTHS = (*WEIGHTS, RECENCY)
+TIMELY = {"recency": 0.5, "trend": 1.5}
+"""What serves lists best where events have dates."""
+
+
+def candidates(goal: Goal) -> list[dict[str, Any]]:
+    """A start for `tune`, and the changes to it that concern time."""
+    if not goal.dated:
+        return [{}]
+    trends = ({"trend": trend} for trend in (0, 0.75, 2.5))
+    return [TIMELY, *({"recency": recency} for recency in (0, 0.25, 0.75)), *trends]
 
 
 def weighs_events(s: Any) -> bool:

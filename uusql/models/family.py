@@ -35,6 +35,15 @@ class Leaders(NamedTuple):
     n: int | Sql
 
 
+class Goal(NamedTuple):
+    """What `tune` searches for."""
+
+    predicts: bool
+    """Predictions of ratings, or else lists."""
+    dated: bool
+    repeats: bool
+
+
 @dataclass(frozen=True)
 class Pass:
     """A step of a fit, which is made for one block of the items in `column` at a time."""
@@ -162,8 +171,11 @@ class Family:
 
     # What `tune` tries
 
-    def candidates(self, *, dated: bool) -> list[dict[str, Any]]:
-        """Settings worth trying for lists, the likeliest first."""
+    def candidates(self, goal: Goal) -> list[dict[str, Any]]:
+        """The settings to start from, and then changes to try on top of the best so far.
+
+        One that makes no sense for the data or the goal is passed over.
+        """
         return [{}]
 
 

@@ -7,7 +7,7 @@ from uusql.core.errors import UsageError
 from uusql.core.shape import Shape
 from uusql.graph.steps import Step
 from uusql.models import events
-from uusql.models.family import Family
+from uusql.models.family import Family, Goal
 
 
 class Frequent(Family):
@@ -32,3 +32,6 @@ class Frequent(Family):
 
     def is_light(self, s: Any) -> bool:
         return True
+
+    def candidates(self, goal: Goal) -> list[dict[str, Any]]:
+        return [{}, {"trend": 0.5}, {"half_life": "1y"}, {"half_life": "90d"}]

@@ -7,7 +7,7 @@ from uusql.core.shape import Shape
 from uusql.graph.quoting import Sql
 from uusql.graph.steps import Step
 from uusql.models import events, lists
-from uusql.models.family import Family, Leaders, Pass
+from uusql.models.family import Family, Goal, Leaders, Pass
 from uusql.models.neighborhood import NEIGHBORS
 from uusql.models.setting import Setting
 
@@ -66,8 +66,7 @@ class Learned(Family):
         return {name: Step(f"learned/{name}") for name in _STEPS}
 
     def for_events(self, *, dated: bool) -> dict[str, Any]:
-        timed = {"recency": 0.5, "trend": 1.5} if dated else {}
-        return {"model": self.name, **timed, "fallback": "popular"}
+        return {"model": self.name, **(events.TIMELY if dated else {}), "fallback": "popular"}
 
     def contributions(self, s: Any) -> dict[str, str]:
         return {"learned_contributions": "learned_scores"}
@@ -100,20 +99,16 @@ class Learned(Family):
     def is_light(self, s: Any) -> bool:
         return True
 
-    def candidates(self, *, dated: bool) -> list[dict[str, Any]]:
+    def candidates(self, goal: Goal) -> list[dict[str, Any]]:
         wide = {"neighbors": 400, "neighbor_growth": 20, "ridge": 40, "ridge_share": 2}
-        fits: list[dict[str, Any]] = [
+        return [
+            # These come first, since they share one fit.
+            *events.candidates(goal),
+            *({"repeat_weight": weight} for weight in (0.5, 2, 4) if goal.repeats),
             wide | {"neighbor_discount": 0.35},
-            {"neighbor_growth": 12, "ridge": 40, "ridge_share": 2, "neighbor_discount": 0.4},
+            {"user_discount": 0.55},
             {"neighbor_discount": 0.65},
-            wide | {"neighbor_discount": 0.35, "user_discount": 0.55},
             {"ridge": 60, "ridge_share": 3},
             {"user_discount": 0.2},
             {"ridge": 15},
         ]
-        if not dated:
-            return [{}, *fits]
-        # These come first, since they share one fit.
-        usual = {"recency": 0.5, "trend": 1.5}
-        changes = [{}, {"recency": 0.75}, {"trend": 2.0}, {"trend": 0.0}, {"recency": 0.0}, *fits]
-        return [usual | change for change in changes]

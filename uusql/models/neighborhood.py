@@ -9,7 +9,7 @@ from uusql.graph.quoting import Sql
 from uusql.graph.steps import Step
 from uusql.models import events, lists
 from uusql.models.bias import DAMPING, RATINGS, require_ratings
-from uusql.models.family import Family, Side
+from uusql.models.family import Family, Goal, Side
 from uusql.models.setting import Need, Setting
 
 _COUNT: dict[str, Any] = {"within": (1, 10**9)}
@@ -76,6 +76,23 @@ _USERS_ONLY = tuple(
         ),
     )
 )
+TOP_N = {
+    "implicit": True,
+    "neighbors": 100,
+    "min_neighbors": 1,
+    "neighborhood": "overall",
+    "item_discount": 0.4,
+    "asymmetry": 0.5,
+    "amplify": 2.5,
+    "popularity_discount": 0.2,
+}
+ACCURATE = {
+    "min_neighbors": 1,
+    "shrinkage": 50.0,
+    "offset_damping": 0.2,
+    "user_weight": 0.6,
+    "item_weight": 1.0,
+}
 _PARTS = ("means", "norms", "comparisons", "similarities", "candidates", "offsets", "scores")
 
 
@@ -166,6 +183,21 @@ class Neighborhood(Family):
         centered = s.similarity == "cosine" and self.baseline(s) in ("mean", "zscore")
         return self.used == ("user",) and (centered or s.similarity == "pearson")
 
+    def candidates(self, goal: Goal) -> list[dict[str, Any]]:
+        sizes = [{"neighbors": k} for k in (10, 30, 60, 100, 200)]
+        if not goal.predicts:
+            timely, *times = events.candidates(goal)
+            return [{"implicit": True, "min_neighbors": 1} | timely, *times, *sizes]
+        return [
+            {"min_neighbors": 1, "shrinkage": 50, "offset_damping": 0.2},
+            *sizes[:-1],
+            *({"shrinkage": shrinkage} for shrinkage in (0, 150)),
+            *({"offset_damping": damping} for damping in (0.05, 0.6)),
+            *({"normalize": baseline} for baseline in ("bias", "zscore")),
+            *({"damping": damping} for damping in (2, 12)),
+            {"similarity": "pearson"},
+        ]
+
     def _side_steps(self, s: Any, side: Side) -> dict[str, Step]:
         values = {
             "side": Sql(side.name),
@@ -193,6 +225,14 @@ class ByUsers(Neighborhood):
     help = "the ratings of similar users"
     settings = _ONE_SIDE + _USERS_ONLY
     used = ("user",)
+
+    def candidates(self, goal: Goal) -> list[dict[str, Any]]:
+        start, *changes = super().candidates(goal)
+        if goal.predicts:
+            return [start, *changes]
+        changes += [{"amplify": power} for power in (1.5, 3.5)]
+        changes += [{"popularity_discount": power} for power in (0, 0.4)]
+        return [start | TOP_N, *changes]
 
 
 class ByItems(Neighborhood):
@@ -225,3 +265,9 @@ class Hybrid(Neighborhood):
     def check(self, s: Any) -> None:
         require_ratings(s, "model", self.name)
         super().check(s)
+
+    def candidates(self, goal: Goal) -> list[dict[str, Any]]:
+        if not goal.predicts:
+            return []
+        shares = [{"user_weight": 0.4}, {"user_weight": 0.8}, {"item_weight": 0.7}]
+        return [ACCURATE, *shares, *super().candidates(goal)[1:]]

@@ -4,7 +4,7 @@ from typing import Any
 
 from uusql.graph.steps import Step
 from uusql.models import events
-from uusql.models.family import Family
+from uusql.models.family import Family, Goal
 
 
 class Popular(Family):
@@ -37,3 +37,6 @@ class Popular(Family):
 
     def ranks_alike(self, s: Any) -> bool:
         return True
+
+    def candidates(self, goal: Goal) -> list[dict[str, Any]]:
+        return [{"half_life": age} for age in ("14d", "3d", "60d", "none")] if goal.dated else [{}]

@@ -6,27 +6,12 @@ from typing import Any
 from uusql.core.errors import UsageError
 from uusql.models import lists
 from uusql.models.family import FAMILIES, Family
+from uusql.models.neighborhood import ACCURATE, TOP_N
 from uusql.models.setting import Setting, one_of
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "accurate": {
-        "model": "hybrid",
-        "min_neighbors": 1,
-        "shrinkage": 50.0,
-        "offset_damping": 0.2,
-        "user_weight": 0.6,
-        "item_weight": 1.0,
-    },
-    "top-n": {
-        "implicit": True,
-        "neighbors": 100,
-        "min_neighbors": 1,
-        "neighborhood": "overall",
-        "item_discount": 0.4,
-        "asymmetry": 0.5,
-        "amplify": 2.5,
-        "popularity_discount": 0.2,
-    },
+    "accurate": {"model": "hybrid", **ACCURATE},
+    "top-n": TOP_N,
 }
 # These say what a list may hold, not how items are scored, so a preset leaves them alone.
 _KEPT_BY_PRESETS = ("blend", "blend_weight", "repeats", "repeats_where", "max_per")

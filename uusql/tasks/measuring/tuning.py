@@ -1,27 +1,46 @@
-"""Searches a grid of settings on part of the ratings, and tests the winner on the rest."""
+"""Tries settings on part of the events, and tests the winner on the rest."""
 
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from itertools import product
+import re
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from os import PathLike
 from typing import Any
 
 from uusql.core.errors import UsageError, UusqlError
 from uusql.core.result import Result
-from uusql.graph.quoting import Sql
-from uusql.models.settings import Settings, checked, layered, resolve, setting_name
-from uusql.store.meta import Meta
-from uusql.tasks.measuring.metrics import ERRORS, Measurer
+from uusql.core.wording import Note
+from uusql.models.settings import Settings
+from uusql.plans.lists import rows_per_list
+from uusql.tasks.dataset import Dataset
+from uusql.tasks.measuring import entries, plots
+from uusql.tasks.measuring.entries import Model
+from uusql.tasks.measuring.evaluation import Data
+from uusql.tasks.measuring.grid import Grid, Options, shown
+from uusql.tasks.measuring.measurer import ROWS_BEFORE_SAMPLING, Exam, Measurer
+from uusql.tasks.measuring.metrics import ERRORS, LOWER_IS_BETTER
+from uusql.tasks.measuring.search import KEPT, Search, Trial
 from uusql.tasks.measuring.splits import Split
 
-MOST_COMBINATIONS = 500
-_DEFAULT_GRID = {"neighbors": [10, 30, 60, 100]}
+BUDGET = 600
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
+# A search leaves out a slow model that would cost this many times the cheapest.
+_MOST_DEARER = 4
+
+
+class Trials(Result):
+    """A row for each combination, best first, measured on the part that the search saw."""
+
+    def plot(self, path: str | PathLike[str] | None = None, *, force: bool = False) -> Any:
+        """The metric against the settings, as a matplotlib figure, which `path` also saves."""
+        return plots.drawn(lambda: plots.tuning(self), path, force)
 
 
 @dataclass
 class Tuning:
-    results: Result
-    """A row for each combination, best first, measured on the part that the search saw."""
+    results: Trials
     metric: str
     best: dict[str, Any]
     """The winner's options."""
@@ -30,115 +49,187 @@ class Tuning:
     unseen_before: float | None
     """The same for the stored settings, where they have this metric."""
 
-
-@dataclass(frozen=True)
-class Grid:
-    combinations: dict[Settings, dict[str, Any]]
-    """The options that give each distinct model."""
-    varied: list[str]
-    notes: list[str]
-
     @property
-    def predicts(self) -> bool:
-        return all(settings.predicts for settings in self.combinations)
+    def verdict(self) -> Note:
+        options = [Note("given_option", name=k, value=v) for k, v in self.best.items()]
+        code = "best_settings" if self.unseen_before is None else "best_settings_and_stored"
+        return Note(code, **vars(self), options=_spaced(options or [Note("as_stored")]))
+
+    def plot(self, path: str | PathLike[str] | None = None, *, force: bool = False) -> Any:
+        return self.results.plot(path, force=force)
+
+    def _repr_html_(self) -> str:
+        return replace(self.results, notes=[*self.results.notes, self.verdict])._repr_html_()
 
 
-def make_grid(meta: Meta, options: Mapping[str, Any]) -> Grid:
-    axes = {setting_name(name): value for name, value in options.items() if value is not None}
-    axes = {name: _values(name, value) for name, value in axes.items()}
-    if all(len(values) == 1 for values in axes.values()) and "neighbors" not in axes:
-        axes |= _DEFAULT_GRID
-    if (size := math.prod(map(len, axes.values()))) > MOST_COMBINATIONS:
-        raise UsageError(
-            f"this grid has {size:,} combinations, and the limit is {MOST_COMBINATIONS}"
-        )
-
-    combinations: dict[Settings, dict[str, Any]] = {}
-    refusals = []
-    for values in product(*axes.values()):
-        chosen = dict(zip(axes, values, strict=True))
-        try:
-            settings = meta.settings(**chosen)
-        except UsageError as error:
-            refusals.append(error)
-            try:  # in a grid over models, an option need not apply to all of them
-                settings = resolve(
-                    layered(meta.stored_settings, chosen), {}, has_ratings=meta.facts.has_ratings
-                )
-            except UsageError:
-                continue
-        applied = {k: v for k, v in chosen.items() if k == "preset" or getattr(settings, k) == v}
-        combinations.setdefault(settings, applied | ({"blend": True} if settings.blend else {}))
-    if len(refusals) == size:
-        raise refusals[0]
-    skipped = size - len(combinations)
-    notes = [f"left out {skipped:,} combinations that repeat another or make no sense"] * bool(
-        skipped
-    )
-    return Grid(combinations, [name for name, values in axes.items() if len(values) > 1], notes)
+def seconds(budget: float | str) -> float:
+    parts = re.fullmatch(r"(\d+\.?\d*(?:e-?\d+)?) *([smh]?)", str(budget).strip().lower())
+    if not parts or not float(parts[1]):
+        raise UsageError("not_a_budget", value=budget)
+    return float(parts[1]) * _SECONDS[parts[2]]
 
 
-def _values(name: str, value: Any) -> list[Any]:
-    if isinstance(value, str):
-        value = value.split(",")
-    values = [checked(name, each) for each in (value if isinstance(value, Iterable) else [value])]
-    if not values:
-        raise UsageError(f"give at least one value for {name}")
-    return list(dict.fromkeys(values))
+class _OutOfTimeError(Exception):
+    pass
 
 
-def tune(measurer: Measurer, ratings: Sql, split: Split, grid: Grid) -> Tuning:
-    database, metric = measurer.database, measurer.metrics[0]
-    # Settings with the same similarities come together, so that those are computed once.
-    variants = sorted(grid.combinations, key=_similarity_key)
-    outer = Split(holdout=0.2, seed=split.seed) if split.folds else split
+@dataclass
+class Tuner:
+    measurer: Measurer
+    data: Data
+    budget: float = math.inf
+    tried: list[Trial] = field(default_factory=list)
+    """The best first."""
+    _values: dict[Settings, list[float | None]] = field(default_factory=dict)
+    _started: float = field(default_factory=time.monotonic)
+    _longest: float = 0
 
-    # Where a model has no score the bias baseline answers, so that all errors cover all pairs.
-    filler = [Settings(model="bias")] if set(measurer.metrics) & set(ERRORS) else []
-    for final in outer.parts(database, ratings):
-        with database.session() as session:
-            inner = split.inside(session, final.training)
-        label = f"Search, fold {{}} of {inner.folds}" if inner.folds else "Search"
-        folds = inner.parts(database, final.training)
-        scores = measurer.measure(folds, variants + filler, len(variants), label)
-        sign = 1 if metric in ("rmse", "mae") else -1
-        ranked = sorted(
-            zip(variants, scores, strict=False), key=lambda pair: sign * (pair[1][metric] or 0)
-        )
-        finalists = [ranked[0][0], database.meta.settings()]
-        tested = replace(measurer, metrics=[metric]).measure([final], finalists + filler, 2, "Test")
+    def tune(self, split: Split, plan: Grid | Search) -> Tuning:
+        data, measurer, metric = self.data, self.measurer, self.measurer.metrics[0]
+        if isinstance(plan, Grid):
+            # Settings with the same similarities come together, so that those are computed once.
+            first = {s: plan.combinations[s] for s in sorted(plan.combinations, key=_similarities)}
+            models = list(first)
+        else:
+            first = plan.starts()
+            models = list(first)[:1]
+        if not models:
+            raise UsageError("nothing_to_try", metric=metric)
 
-    if tested[0][metric] is None:
-        raise UusqlError("no combination could be measured")
-    rows = [
-        (
-            rank,
-            *map(grid.combinations[settings].get, grid.varied),
-            *row.values(),
-            tested[0][metric] if rank == 1 else None,
-        )
-        for rank, (settings, row) in enumerate(ranked, 1)
-    ]
-    notes = [
-        f"held out: {outer}; the search split the rest by {inner}",
-        *grid.notes,
-        *measurer.notes,
-    ]
-    if filler:
-        notes.append("where a model has no score, the bias baseline's error counts in its place")
-    columns = ["rank", *grid.varied, *measurer.metrics, f"unseen_{metric}"]
-    best = grid.combinations[ranked[0][0]]
-    return Tuning(Result(columns, rows, notes), metric, best, tested[0][metric], tested[1][metric])
+        def default(dataset: Dataset, seed: int) -> Split:
+            is_timed = isinstance(plan, Search) or data.follows_time(models)
+            by_time = Split(seed=seed).by_time(dataset) if is_timed else None
+            return by_time or Split(holdout=0.2, seed=seed)
+
+        outer = _outer(split) if split.given else default(data.stored, split.seed)
+        outer = outer.settled(data.stored)
+        # The stored settings are tested too, and may be the slower.
+        tested = [*models, data.settings.but(repeats=False, repeats_where="none")]
+        with measurer.exam(data.stored, outer, 0, tested, "Testing") as final, ExitStack() as stack:
+            training = final.fold.training
+            if split.test is not None:
+                inner = default(training, split.seed + 1)
+            else:
+                inner = _inner(split if split.given else outer).settled(training)
+            exams = [
+                stack.enter_context(measurer.exam(training, inner, number, models, "Searching"))
+                for number in range(inner.count)
+            ]
+            is_search = isinstance(plan, Search)
+            self._try_all(
+                exams, self._searched(plan, first, exams[0]) if is_search else first.items()
+            )
+            stack.close()
+            winner = Model("the winner", self.tried[0][0], data.stepped.formulas)
+            unseen = self._measure([final], winner)[0]
+            stored = Model("the stored settings", data.settings, data.stored.formulas)
+            before = None
+            if (stored.settings, stored.formulas) == (winner.settings, winner.formulas):
+                before = unseen
+            elif data.settings.predicts or metric not in ERRORS:
+                before = self._measure([final], stored)[0]
+        if unseen is None:
+            raise UusqlError("nothing_measured")
+
+        notes = [Note("held_out_twice", outer=outer.note, inner=inner.note)]
+        notes += plan.notes if isinstance(plan, Grid) else []
+        notes += measurer.notes.values()
+        notes += [Note("bias_stands_in")] * measurer.has_errors
+        notes += [Note("tuned_for_errors")] * (is_search and metric in ERRORS)
+        varied = plan.varied if isinstance(plan, Grid) else None
+        return Tuning(self._table(varied, unseen, notes), metric, self.tried[0][1], unseen, before)
+
+    def _searched(
+        self, search: Search, starts: dict[Settings, Options], exam: Exam
+    ) -> Iterator[Trial]:
+        costs = {s: exam.users * rows_per_list(s, exam.fold.training.shape) for s in starts}
+        most = max(ROWS_BEFORE_SAMPLING, _MOST_DEARER * next(iter(costs.values())))
+        if slow := [settings.model for settings in starts if costs[settings] > most]:
+            self.measurer.note(Note("too_slow_to_try", models=list(dict.fromkeys(slow))))
+        yield from (trial for trial in starts.items() if costs[trial[0]] <= most)
+        yield from search.variations(self.tried[0][0].family, self.tried)
+
+    def _try_all(self, exams: Sequence[Exam], trials: Iterable[Trial]) -> None:
+        sign = 1 if self.measurer.metrics[0] in LOWER_IS_BETTER else -1
+
+        def badness(trial: Trial) -> float:
+            value = self._values[trial[0]][0]
+            return math.inf if value is None else round(sign * value, 12)
+
+        for number, (settings, options) in enumerate(trials, 1):
+            started = time.monotonic()
+            model = Model(f"trial {number}", settings, self.data.stepped.formulas)
+            try:
+                self._values[settings] = self._measure(exams, model, may_stop=number > 1)
+            except _OutOfTimeError:
+                self.measurer.note(Note("budget_spent", count=len(self.tried)))
+                return
+            self._longest = max(self._longest, time.monotonic() - started)
+            self.tried.append((settings, options))
+            self.tried.sort(key=badness)
+
+    def _measure(
+        self, exams: Sequence[Exam], model: Model, *, may_stop: bool = False
+    ) -> list[float | None]:
+        def require_time() -> None:
+            # Time is kept back for the test, which takes about as long as two trials.
+            if may_stop and time.monotonic() - self._started + 2 * self._longest > self.budget:
+                raise _OutOfTimeError
+
+        def progress(label: str, done: int, total: int) -> None:
+            self.measurer.progress(label, done, total)
+            require_time()
+
+        require_time()
+        measurer = replace(self.measurer, progress=progress)
+        # Where a model has no score the bias baseline answers, so that all errors cover all pairs.
+        baselines = entries.baselines(self.data.stored, Settings())
+        stand_in = next((each for each in baselines if each.settings.predicts), None)
+        with measurer.scores(exams, [model], stand_in) as scores:
+            estimates = measurer.estimates(scores)
+        return [estimates[0, measurer.cutoffs[0], metric].value for metric in measurer.metrics]
+
+    def _table(self, varied: list[str] | None, unseen: float, notes: Sequence[str]) -> Trials:
+        """A grid has a column for each option that varies. A search has too many for that."""
+
+        def described(settings: Settings, options: Options) -> list[Any]:
+            if varied is not None:
+                return [shown(options, name) for name in varied]
+            usual = self.data.stored.default_settings
+            changed = {k: v for k, v in settings.changed.items() if k not in ("model", *KEPT)}
+            changed |= {"implicit": True} if settings.implicit != usual.implicit else {}
+            return [settings.model, " ".join(f"{k}={v}" for k, v in changed.items())]
+
+        rows = [
+            (rank, *described(*trial), *self._values[trial[0]], unseen if rank == 1 else None)
+            for rank, trial in enumerate(self.tried, 1)
+        ]
+        names, metrics = ["model", "settings"] if varied is None else varied, self.measurer.metrics
+        return Trials(["rank", *names, *metrics, f"unseen_{metrics[0]}"], rows, list(notes))
 
 
-def _similarity_key(s: Settings) -> tuple[Any, ...]:
+def _outer(split: Split) -> Split:
+    """The one test part that is set aside first."""
+    if split.folds:
+        return Split(holdout=0.2, seed=split.seed)
+    if split.dates:
+        return replace(split, split_at=split.dates[-1])
+    return replace(split, rolling=split.rolling and 1)
+
+
+def _inner(split: Split) -> Split:
+    """A like split of what is left, on which settings are chosen."""
+    if dates := split.dates:
+        return Split(split_at=dates[:-1] or None, rolling=None if dates[1:] else 1, seed=split.seed)
+    return replace(split, seed=split.seed + 1)
+
+
+def _spaced(notes: list[Note]) -> Note:
+    first, *rest = notes
+    return Note("two_options", first=first, rest=_spaced(rest)) if rest else first
+
+
+def _similarities(s: Settings) -> tuple[Any, ...]:
     centering = (s.implicit, s.normalize, s.damping)
-    return (
-        *centering,
-        s.similarity,
-        s.item_discount,
-        s.asymmetry,
-        s.min_overlap,
-        s.shrinkage,
-        s.min_similarity,
-    )
+    comparing = (s.similarity, s.item_discount, s.asymmetry, s.min_overlap, s.shrinkage)
+    return (*centering, *comparing, s.min_similarity)
