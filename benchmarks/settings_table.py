@@ -1,8 +1,7 @@
-"""Settings against accuracy and time: python benchmarks/settings_table.py [DATA]"""
+"""Settings against accuracy: python benchmarks/settings_table.py [DATA]"""
 
 import shlex
 import sys
-import time
 
 from environment import print_table, ratings_csv
 
@@ -23,6 +22,7 @@ OPTIONS = [
     "--model hybrid",
     "--model bias",
     "--model popular",
+    "--model learned",
     "--implicit",
     "--preset accurate",
     "--preset top-n",
@@ -39,15 +39,13 @@ def main() -> None:
             options = {name: value}
             if data.settings(**options).needs_history and data.settings(**options).predicts:
                 options["fallback"] = "bias"
-            start = time.perf_counter()
             found = data.evaluate(holdout=0.2, **options).to_dicts()[0]
-            seconds = f"{time.perf_counter() - start:.1f}"
             shown = [
                 f"{found[m]:.3f}" if m in found else ""
                 for m in ("rmse", "ndcg", "catalog_coverage")
             ]
-            rows.append([f"`{line}`", *shown, seconds])
-    print_table(["Options", "RMSE", "nDCG@10", "Catalog coverage", "Seconds"], rows)
+            rows.append([f"`{line}`", *shown])
+    print_table(["Options", "RMSE", "nDCG@10", "Catalog coverage"], rows)
 
 
 if __name__ == "__main__":

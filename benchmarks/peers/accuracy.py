@@ -1,4 +1,4 @@
-"""The peers' best errors and lists on one split, for accuracy.py."""
+"""The errors and lists of the peers' kNN and SVD models on one split, for accuracy.py."""
 
 import json
 import sys
@@ -73,17 +73,6 @@ def lists():
                 f"implicit {kind} k={k}",
                 ndcg({u: items[top[top >= 0]] for u, top in zip(users, found, strict=True)}),
             )
-    for regularization in (100, 300, 1000):
-        inverse = np.linalg.inv(
-            (touched.T @ touched).toarray() + regularization * np.eye(len(items))
-        )
-        scores = touched @ (-inverse / np.diag(inverse))
-        scores[touched.nonzero()] = -np.inf
-        best = np.argsort(-scores, axis=1)[:, :10]
-        yield (
-            f"EASE {regularization}",
-            ndcg({u: items[top] for u, top in zip(users, best, strict=True)}),
-        )
 
 
 print(json.dumps({"rmse": dict(errors()), "ndcg": dict(lists())}))

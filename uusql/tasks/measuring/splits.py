@@ -177,10 +177,10 @@ def _moment(given: object) -> str:
     return str(moment).removesuffix(" 00:00:00")
 
 
-def _period_starts(dataset: Dataset, periods: int) -> list[datetime]:
+def _period_starts(dataset: Dataset, periods: int) -> list[str]:
     parts = _PERIODS_BEFORE + periods
     shares = [part / parts for part in range(_PERIODS_BEFORE, parts)]
-    return dataset.ask("evaluate/period_starts", shares=shares).column("moment")
+    return [str(row.moment) for row in dataset.ask("evaluate/period_starts", shares=shares)]
 
 
 def _read_test(reader: Reader, source: Source, dataset: Dataset) -> tuple[Sql, bool]:
