@@ -72,8 +72,8 @@ def evaluation(result: Result) -> Any:
 
 
 def tuning(result: Result) -> Any:
-    metric = result.columns[-1].removeprefix("unseen_")
-    varied = [name for name in result.columns[1:-1] if name not in METRICS]
+    metric = next(name for name in result.columns if name in METRICS)
+    varied = [name for name in result.columns[1:] if name.removeprefix("unseen_") not in METRICS]
     numeric = [n for n in varied if all(type(value) in (int, float) for value in result.column(n))]
     rows = [row for row in result.to_dicts() if row[metric] is not None]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from uusql.core.errors import UsageError
+from uusql.core.facts import Facts
 from uusql.models import FAMILIES, events, lists
 from uusql.models.family import Family, Goal
 from uusql.models.settings import Settings
@@ -16,10 +17,13 @@ from uusql.tasks.measuring import entries
 from uusql.tasks.measuring.evaluation import Data
 from uusql.tasks.measuring.grid import Options
 
-# These are the user's decisions about their lists and their data, and no matter of accuracy.
-KEPT = {each.name for each in (*lists.SETTINGS, lists.REPEAT_WEIGHT, events.EVENT_WEIGHTS)}
-
 Trial = tuple[Settings, Options]
+
+
+def kept(facts: Facts) -> set[str]:
+    """The user's decisions about their lists and their data, which are no matter of accuracy."""
+    names = {each.name for each in (*lists.SETTINGS, lists.REPEAT_WEIGHT, events.EVENT_WEIGHTS)}
+    return names - {"implicit"} if facts.has_ratings else names
 
 
 @dataclass
@@ -61,10 +65,9 @@ class Search:
 
     def _afresh(self, family: Family) -> Options:
         """Undoes what was stored for some other model, or by an earlier search."""
-        kept = KEPT - {"implicit"} if self.meta.facts.has_ratings else KEPT
         usual = Settings(model=family.name)
         stored = self.meta.stored_settings
-        undone = {name: usual[name] for name in stored if name not in kept}
+        undone = {name: usual[name] for name in stored if name not in kept(self.meta.facts)}
         return {"model": family.name} | {k: v for k, v in undone.items() if v != stored[k]}
 
     def _trial(self, options: Options) -> Trial | None:

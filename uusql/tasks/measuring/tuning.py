@@ -21,7 +21,7 @@ from uusql.tasks.measuring.evaluation import Data
 from uusql.tasks.measuring.grid import Grid, Options, shown
 from uusql.tasks.measuring.measurer import ROWS_BEFORE_SAMPLING, Exam, Measurer
 from uusql.tasks.measuring.metrics import ERRORS, LOWER_IS_BETTER
-from uusql.tasks.measuring.search import KEPT, Search, Trial
+from uusql.tasks.measuring.search import Search, Trial, kept
 from uusql.tasks.measuring.splits import Split
 
 BUDGET = 600
@@ -191,21 +191,19 @@ class Tuner:
 
     def _table(self, varied: list[str] | None, unseen: float, notes: Sequence[str]) -> Trials:
         """A grid has a column for each option that varies. A search has too many for that."""
+        metrics, rows = self.measurer.metrics, []
+        for rank, (settings, options) in enumerate(self.tried, 1):
+            row: dict[str, Any] = {"rank": rank}
+            row |= {name: shown(options, name) for name in varied or ()}
+            row |= {"model": settings.model} if varied is None else {}
+            row |= dict(zip(metrics, self._values[settings], strict=True))
+            row[f"unseen_{metrics[0]}"] = unseen if rank == 1 else None
+            rows.append(row | ({"settings": self._changes(settings)} if varied is None else {}))
+        return Trials(list(rows[0]), [tuple(row.values()) for row in rows], list(notes))
 
-        def described(settings: Settings, options: Options) -> list[Any]:
-            if varied is not None:
-                return [shown(options, name) for name in varied]
-            usual = self.data.stored.default_settings
-            changed = {k: v for k, v in settings.changed.items() if k not in ("model", *KEPT)}
-            changed |= {"implicit": True} if settings.implicit != usual.implicit else {}
-            return [settings.model, " ".join(f"{k}={v}" for k, v in changed.items())]
-
-        rows = [
-            (rank, *described(*trial), *self._values[trial[0]], unseen if rank == 1 else None)
-            for rank, trial in enumerate(self.tried, 1)
-        ]
-        names, metrics = ["model", "settings"] if varied is None else varied, self.measurer.metrics
-        return Trials(["rank", *names, *metrics, f"unseen_{metrics[0]}"], rows, list(notes))
+    def _changes(self, settings: Settings) -> str:
+        unsaid = {"model", *kept(self.data.stored.facts)}
+        return " ".join(f"{k}={v}" for k, v in settings.changed.items() if k not in unsaid)
 
 
 def _outer(split: Split) -> Split:
