@@ -54,6 +54,11 @@ def test_an_error_is_one_line_that_names_the_cause(cli, small_db, command, code,
     assert named in outcome.err
 
 
+def test_help_shows_no_type_after_a_flag(cli):
+    assert "--blend" in (shown := cli("recommend --help").out + cli("--help").out)
+    assert "<bool>" not in shown
+
+
 def test_no_score_comes_with_its_reason(cli, small_db):
     assert cli("predict 1 16 99 12 --min-neighbors 9").out.splitlines()[1:] == [
         "  12 (Film 12): no score: too few neighbors: 2, and a score needs 9",

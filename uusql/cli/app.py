@@ -1,9 +1,10 @@
 """The list of commands."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from uusql.cli import asking, changing, exporting, inspecting, measuring, modelling
 from uusql.cli.options import expanded
@@ -40,15 +41,33 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
 }
 
 
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _plain_flags(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _plain_flags(super().get_params(ctx))
+
+
+def _plain_flags(parameters: list[Any]) -> list[Any]:
+    """Help would show a type after a flag, which takes no value."""
+    for each in parameters:
+        if getattr(each, "is_flag", False):
+            each.metavar = ""
+    return parameters
+
+
 def make_app(wanted: str = "") -> typer.Typer:
     """With a command's name, only that one is built: all of them would slow every start."""
     app = typer.Typer(
-        add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
+        cls=_Group, add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
     )
     app.callback()(_uusql)
     every = [(panel, *each) for panel, group in COMMANDS.items() for each in group.items()]
     for panel, name, command in [each for each in every if each[1] == wanted] or every:
-        app.command(name, rich_help_panel=panel)(expanded(command))
+        app.command(name, cls=_Command, rich_help_panel=panel)(expanded(command))
     return app
 
 
