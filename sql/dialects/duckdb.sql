@@ -8,10 +8,6 @@ regexp_matches({{ text | safe }}, {{ pattern }})
 trim({{ text | safe }}, {{ ' \t\r\n\u00a0\ufeff' }})
 {%- endmacro %}
 
-{% macro composed(text) -%}
-nfc_normalize({{ text | safe }})
-{%- endmacro %}
-
 {% macro from_micros(micros) -%}
 make_timestamp({{ micros | safe }})
 {%- endmacro %}
@@ -36,6 +32,18 @@ coalesce(epoch_us(try_strptime({{ text | safe }}, [
     {% endfor %}
     '%a, %d %b %Y %H:%M:%S GMT'
 ])), epoch_us(try_strptime({{ text | safe }}, ['%a %b %d %H:%M:%S %z %Y', '%a, %d %b %Y %H:%M:%S %z'])))
+{%- endmacro %}
+
+{% macro composed(text) -%}
+nfc_normalize({{ text | safe }})
+{%- endmacro %}
+
+{% macro sorted_list(value) -%}
+list({{ value | safe }} ORDER BY {{ value | safe }})
+{%- endmacro %}
+
+{% macro list_of(value) -%}
+[{{ value | safe }}]
 {%- endmacro %}
 
 {% macro members(list) -%}

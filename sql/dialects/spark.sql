@@ -8,11 +8,6 @@ regexp_like({{ text | safe }}, {{ pattern }})
 btrim({{ text | safe }}, {{ ' \t\r\n\u00a0\ufeff' }})
 {%- endmacro %}
 
-{# Spark's SQL cannot normalize Unicode. #}
-{% macro composed(text) -%}
-{{ text | safe }}
-{%- endmacro %}
-
 {% macro from_micros(micros) -%}
 timestamp_micros({{ micros | safe }})
 {%- endmacro %}
@@ -40,6 +35,19 @@ unix_micros(coalesce(
     try_to_timestamp({{ text | safe }}, {{ date ~ '[ H:mm[:ss]]' }}){{ ',' | safe if not loop.last else '' | safe }}
     {% endfor %}
 ))
+{%- endmacro %}
+
+{# Spark cannot join a letter and its accent. #}
+{% macro composed(text) -%}
+{{ text | safe }}
+{%- endmacro %}
+
+{% macro sorted_list(value) -%}
+sort_array(collect_list({{ value | safe }}))
+{%- endmacro %}
+
+{% macro list_of(value) -%}
+array({{ value | safe }})
 {%- endmacro %}
 
 {% macro members(list) -%}
