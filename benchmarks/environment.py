@@ -30,7 +30,7 @@ def peers_python() -> Path:
 
 
 def ratings_csv(name: str, seed: int = 0) -> Path:
-    """With MovieLens's header. `name` is course, sample, or a shape of synthetic.py."""
+    """With MovieLens's header. `name` is course, sample, gowalla, shop or a shape of synthetic.py."""
     if name == "course":
         if "UUSQL_COURSE_DATA" not in os.environ:
             sys.exit("set UUSQL_COURSE_DATA to the course's data folder, or leave course out")
@@ -42,6 +42,16 @@ def ratings_csv(name: str, seed: int = 0) -> Path:
         if name == "sample":
             columns = "user_id AS userId, item_id AS movieId, rating, timestamp"
             duckdb.read_parquet(str(paths.SAMPLE / "ratings.parquet")).select(columns).write_csv(
+                str(partial)
+            )
+        elif name == "gowalla":
+            train = Path(os.environ["UUSQL_GOWALLA_DATA"], "train.parquet")
+            columns = "user_id AS userId, item_id AS movieId"
+            duckdb.read_parquet(str(train)).select(columns).write_csv(str(partial))
+        elif name == "shop":
+            lines = duckdb.read_parquet(os.environ["UUSQL_RETAIL_DATA"])
+            columns = "CustomerID::BIGINT AS userId, StockCode AS movieId, InvoiceDate AS date"
+            lines.filter("CustomerID IS NOT NULL AND Quantity > 0").select(columns).write_csv(
                 str(partial)
             )
         else:
@@ -75,6 +85,11 @@ def call(python: Path | str, script: str, **job: object) -> dict:
     if done.returncode:
         sys.exit(f"{script} failed:\n{done.stderr}")
     return json.loads(done.stdout.splitlines()[-1])
+
+
+def shown(seconds: float) -> str:
+    value, unit = (seconds * 1000, "ms") if seconds < 0.3 else (seconds, "s")
+    return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
 
 
 def print_table(header: list[str], rows: list[list[str]]) -> None:

@@ -78,11 +78,12 @@ def measure(name: str, python: Path) -> list[list]:
 
     is_small = name in ("course", "1m")
     train, test = split(name) if is_small else (None, None)
-    job = {"ratings": csv, "users": users, "train": train, "test": test}
+    job = {"ratings": csv, "users": users, "train": train, "test": test, "check": True}
+    job |= {"builds": 3 if is_small else 1, "stages": True}
     job["repeats"] = 5 if name == "course" else 1
     ours, theirs = (
         call(sys.executable, "side_uusql.py", **job),
-        call(python, "side_lenskit.py", **job),
+        call(python, "side_peers.py", **job, peer="LensKit user"),
     )
     for kind in ["lists", "predictions"] if is_small else ["lists"]:
         share = agreement(ours[kind], theirs[kind], by_rank=kind == "lists")
@@ -96,7 +97,12 @@ def measure(name: str, python: Path) -> list[list]:
         rows.append(row("Predict a held-out fifth", name, ours["fifth"], theirs["fifth"], "s"))
     return [
         *rows,
-        row("Top 10 for many users, per user", name, ours["many"], theirs["many"], "ms"),
+        row(
+            "Top 10 for many users, per user",
+            name,
+            *(s["many"] / len(users) for s in (ours, theirs)),
+            "ms",
+        ),
         row("Top 10 for one user, warm", name, ours["one"], theirs["one"], "ms"),
         row("One list from an exported table", name, lookup, theirs["one"], "ms"),
         row("Peak memory, CSV to lists", name, max(peaks), their_peak, "MiB"),
