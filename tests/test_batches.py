@@ -45,6 +45,11 @@ def test_lists_equal_the_views(options):
             lists_of(viewed)
         )
 
+        own = {item: rating for _, item, rating in ratings[:25]}
+        user = ratings[0][0] if len(options) % 2 else None  # a session, or a newcomer
+        plain = recommender.sql(recommender.recommend(user, 4, ratings=own, show_sql=True)[0].sql)
+        assert lists_of(recommender.recommend(user, 4, ratings=own)) == close_lists(lists_of(plain))
+
         pairs = [(user, item) for user, item, _ in ratings[:150]]
         pairs += [(user, random.Random(user).choice(ratings)[1]) for user, _ in pairs]
         scores = {(r.user_id, r.item_id): r.score for r in recommender.sql("FROM predictions")}

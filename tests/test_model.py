@@ -1,6 +1,7 @@
 """The SQL against the reference model."""
 
 import random
+from functools import cache
 
 import pytest
 from hypothesis import given, settings
@@ -21,10 +22,14 @@ from uusql import Recommender
 every_variant = pytest.mark.parametrize("options", VARIANTS, ids=variant_id)
 
 
-def case(options):
-    seed = VARIANTS.index(options)
+@cache
+def loaded(seed):
     ratings = made_ratings(seed, text=seed % 2 == 1)
-    recommender = Recommender.from_ratings(ratings)
+    return ratings, Recommender.from_ratings(ratings)
+
+
+def case(options):
+    ratings, recommender = loaded(VARIANTS.index(options))
     return ratings, recommender, Reference(ratings, recommender.settings(**options))
 
 
@@ -55,7 +60,8 @@ def test_predictions_match_the_reference(options):
 
 @every_variant
 def test_views_and_macros_follow_the_stored_settings(options):
-    _, recommender, reference = case(options)
+    ratings, _, reference = case(options)
+    recommender = Recommender.from_ratings(ratings)
     recommender.configure(**options, **({"blend": True} if "blend_weight" in options else {}))
     viewed = recommender.sql("FROM recommendations WHERE rank <= 6 ORDER BY user_id, rank")
     assert lists_of(viewed) == expected_lists(reference, 6)

@@ -153,8 +153,8 @@ class Family:
         """Whether it puts the items in the same order for every user."""
         return False
 
-    def nearest_only(self, s: Any) -> dict[str, int]:
-        """Steps of which it reads only so many of each user's rows, the most similar."""
+    def nearest_only(self, s: Any) -> dict[str, tuple[str, int]]:
+        """Steps that read only so many of each user's rows of another, the most similar."""
         return {}
 
     def passes(self, s: Any) -> list[Pass]:

@@ -161,8 +161,9 @@ class Neighborhood(Family):
     def sides(self, s: Any) -> tuple[Side, ...]:
         return tuple(self.side(s, name) for name in self.used if s.neighborhood != "overall")
 
-    def nearest_only(self, s: Any) -> dict[str, int]:
-        return {"user_similarities": s.neighbors} if s.neighborhood == "overall" else {}
+    def nearest_only(self, s: Any) -> dict[str, tuple[str, int]]:
+        is_overall = s.neighborhood == "overall"
+        return {"nearest_users": ("user_similarities", s.neighbors)} if is_overall else {}
 
     def has_ceilings(self, s: Any) -> bool:
         return bool(s.amplify == 1)

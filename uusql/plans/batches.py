@@ -81,6 +81,13 @@ class Batch:
         """Narrowed to all the askers at once."""
         return self._narrowed(self.askers, slot("users") if self.new_events else None)
 
+    def blocks(self, most: int = MOST_SUBJECTS) -> Blocks:
+        """Of the askers, with no more in each than keeps their similarities in one array."""
+        compares_users = self.settings.family.similarities(self.settings, "user")
+        if self.codes and compares_users and self.users_meet_densely:
+            most = min(most, dense_block(self.shape.users))
+        return Blocks(self.askers, "Scoring users", most_in_block(self.graph, most))
+
     def sides(self, last: str) -> list[Side]:
         """Those whose candidates may be narrowed on the way to the step `last`."""
         sides = self.settings.family.sides(self.settings) if self.codes else ()

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from uusql.core.shape import Shape
 from uusql.graph.narrowing import Filtered, Narrowed, Wanted
-from uusql.graph.relation import Blocks, Relation
+from uusql.graph.relation import Relation
 from uusql.graph.steps import Graph
 from uusql.models import lists
 from uusql.models.settings import Settings
 from uusql.plans.askers import ASKED, ITEMS, USERS, narrowed_to
-from uusql.plans.batches import MOST_SUBJECTS, Batch, dense_block, most_in_block
+from uusql.plans.batches import Batch
 
 _LAST = "predictions"
 
@@ -84,9 +84,7 @@ class Pairs:
             narrowed = narrowed.wanting(item_id=items)
         answer = self.predict(narrowed.giving(**given), own, with_reason=True, with_position=True)
 
-        compares = batch.codes and s.family.similarities(s, "user") and batch.users_meet_densely
-        size = most_in_block(graph, dense_block(shape.users) if compares else MOST_SUBJECTS)
-        return answer.in_blocks(Blocks(batch.askers, "Scoring users", size))
+        return answer.in_blocks(batch.blocks())
 
     @property
     def _is_explained(self) -> bool:

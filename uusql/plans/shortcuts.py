@@ -1,0 +1,128 @@
+"""Narrows the scores that reach a list to those that could be in it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from uusql.core.shape import Shape
+from uusql.graph.narrowing import Narrowed, Wanted
+from uusql.graph.quoting import Sql
+from uusql.graph.relation import Relation
+from uusql.graph.steps import Graph
+from uusql.models import FAMILIES, lists
+from uusql.models.family import Side
+from uusql.models.lists import Filters
+from uusql.models.settings import Settings
+from uusql.plans.askers import narrowed_to_nobody
+from uusql.plans.batches import Batch
+from uusql.plans.codes import Codes
+
+LAST = "recommendations"
+_SPARE_SEEDS = 4
+_MOST_PRUNED = 1_000
+
+
+@dataclass(frozen=True)
+class Shortcuts:
+    """Each method leaves things as they are where a setting, or a user's formula, rules it out."""
+
+    graph: Graph
+    settings: Settings
+    filters: Filters
+    n: int
+
+    @property
+    def _scores(self) -> str:
+        return lists.scores(self.settings)
+
+    @property
+    def _only_the_best_count(self) -> bool:
+        """Whether a list is the same without the scores that are not among its n best."""
+        s = self.settings
+        is_stock = self.graph.is_stock_between("predictions", LAST)
+        return is_stock and not s.blend and s.max_per == "none"
+
+    def can_prune(self, shape: Shape) -> bool:
+        s = self.settings
+        few = 4 * self.n < shape.items and max(self.n, s.neighbors) <= _MOST_PRUNED
+        return few and self._only_the_best_count and s.family.has_ceilings(s)
+
+    def with_nearest(self, narrowed: Narrowed, batch: Batch) -> Narrowed:
+        """Similarities cut down to those that can count."""
+        s, given = self.settings, {}
+        for reader, (step, k) in s.family.nearest_only(s).items():
+            if self.graph.is_stock_between(reader, LAST):
+                rows = narrowed.own(step)
+                values = {"rows": rows, "id": Sql("user_id"), "measure": Sql("similarity"), "n": k}
+                leaders = narrowed.template("plans/leaders", **values, unit=None).like(rows)
+                given[step] = leaders.but(staged=True, dense=batch.users_meet_densely)
+        for side in s.family.sides(s):
+            if side.name == "item" and self.graph.is_stock_between(side.steps["candidates"], LAST):
+                given[side.steps["similarities"]] = batch.similarities_to_own_items(side)
+        return narrowed.giving(**given)
+
+    def _listable(self, narrowed: Narrowed, scores: Relation) -> Relation:
+        """Those of some scores that may be in a list."""
+        reading = narrowed.giving(predictions=scores)
+        rows = reading.template("lists/listable_items", {"scores": "predictions"}, marked=False)
+        allowed = (
+            {"item_id": Wanted(narrowed.whole("allowed_items"), "item_id")} if self.filters else {}
+        )
+        return narrowed.only(rows, allowed)
+
+    def _unit(self, narrowed: Narrowed) -> Relation | None:
+        return narrowed.whole("rating_unit") if self.settings.predicts else None
+
+    def with_leaders(self, narrowed: Narrowed, is_dense: bool) -> Narrowed:
+        """Only the best scores go on to be sorted."""
+        if not self._only_the_best_count or self.settings.family.ranks_alike(self.settings):
+            return narrowed
+        scores = narrowed.own(self._scores)
+        values = {"id": Sql("user_id"), "measure": Sql("score"), "unit": self._unit(narrowed)}
+        best = narrowed.template(
+            "plans/leaders", rows=self._listable(narrowed, scores), n=self.n, **values
+        )
+        best = narrowed.template("plans/as_scores", rows=best.but(staged=True, dense=is_dense))
+        return narrowed.giving(**{self._scores: best})
+
+    def with_survivors(self, narrowed: Narrowed, batch: Batch, sides: list[Side]) -> Narrowed:
+        """Exact scores for the most promising items, and then for all that could beat those."""
+        cuts = [batch.cuts(side, narrowed) for side in sides]
+
+        def scored_by(column: str) -> Relation:
+            offsets = {each.side.steps["offsets"]: each.offsets(column) for each in cuts}
+            return narrowed.giving(**offsets).own(self._scores)
+
+        def exactly(pairs: Relation, name: str) -> Relation:
+            pairs = pairs.but(staged=True, name=name)
+            found = {each.side.steps["candidates"]: each.for_bounded(pairs) for each in cuts}
+            scores = narrowed.giving(**found, user_item_pairs=pairs).own(self._scores)
+            exact = narrowed.template("plans/pruning/exact", scores=scores, pairs=pairs)
+            return exact.but(staged=True, name=f"{name}_scored")
+
+        estimates = self._listable(narrowed, scored_by("estimate"))
+        seeds = narrowed.template("plans/pruning/seeds", rows=estimates, n=self.n + _SPARE_SEEDS)
+        first = exactly(seeds, "seeds")
+        values = {"ceilings": scored_by("ceiling"), "seeds": first, "unit": self._unit(narrowed)}
+        hopefuls = narrowed.template("plans/pruning/hopefuls", **values, n=self.n)
+        second = exactly(self._listable(narrowed, hopefuls), "survivors")
+        both = narrowed.template("plans/pruning/both", parts=[first, second])
+        return narrowed.giving(**{self._scores: both})
+
+    def with_leading_items(self, narrowed: Narrowed, codes: Codes | None) -> Narrowed:
+        """Where all users rank the items alike, a list needs only the first few of them."""
+        s = self.settings
+        if s.family.ranks_alike(s):
+            step = self._scores
+        else:
+            step = FAMILIES[s.fallback].filling if self.graph.values["fills"] else ""
+        if not step or s.blend or not self.graph.is_stock_between("user_item_pairs", LAST):
+            return narrowed
+        nobody = narrowed_to_nobody(self.graph)
+        values: dict[str, Any] = {"cap": lists.cap(s)[1], "filtered": bool(self.filters)}
+        places = nobody.template("plans/item_places", scores=nobody.own(step), **values)
+        places = codes.coded(places) if codes else places
+        # Once a shortcut has left only scores that may be listed, a full list needs no filling.
+        values["listable"] = narrowed.given.get(self._scores)
+        pairs = narrowed.template("plans/leading_pairs", places=places, n=self.n, **values)
+        # The model's own steps may pair users with items too, and must keep them all.
+        return narrowed.giving(**{step: narrowed.giving(user_item_pairs=pairs).own(step)})
