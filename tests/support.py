@@ -57,7 +57,7 @@ def in_blocks(wanted=True):
         if wanted:
             patch.setattr(plans, "SMALL_JOB", 0)
             patch.setattr(answers, "MOST_LIGHT_LISTS", 0)
-            patch.setattr(duck, "BLOCK_ROWS", 4000)
+            patch.setattr(duck, "BLOCK_ROWS", 10_000)
         yield
 
 

@@ -1,1 +1,1 @@
-SELECT * FROM {{ rows }} AS step WHERE {{ column }} IN {{ ids }}
+SELECT * FROM {{ rows }} AS step WHERE {% if ids %}{{ column }} IN {{ ids }}{% else %}FALSE{% endif %}

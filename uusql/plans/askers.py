@@ -10,7 +10,7 @@ ASKED = table("asked", slot("asked"))
 a pair, which also has `shown_item` and `item_id`."""
 USERS = Wanted(slot("users"))
 ITEMS = Wanted(slot("items"))
-NOBODY = Wanted(Sql("(NULL)"))
+NOBODY = Wanted(Sql(""))
 """Whatever is narrowed to this folds away in planning."""
 
 

@@ -21,7 +21,8 @@ def macros(graph: Graph, settings: Settings) -> Iterator[tuple[str, str, Relatio
 
     # A parameter would shadow a column of the same name, hence their prefix.
     def asked(side: str, ids: str) -> Wanted:
-        return Wanted(Sql(graph.template("asked/macro_ids", side=side, ids=Sql(ids)).text))
+        values = {"side": side, "ids": Sql(ids), "is_list": ids == "for_items"}
+        return Wanted(Sql(graph.template("asked/macro_ids", **values).text))
 
     def known(query: Relation, side: str, id: str, *, needed: bool = True) -> Relation:
         if not needed:
@@ -29,7 +30,7 @@ def macros(graph: Graph, settings: Settings) -> Iterator[tuple[str, str, Relatio
         values = {"rows": query, "side": side, "id": Sql(id), "about": Sql(query.about)}
         return graph.template("asked/macro_known", **values)
 
-    user = asked("user", "[for_user]")
+    user = asked("user", "for_user")
     users = graph.template("asked/macro_user")
     narrowed = Narrowed(graph, {"user_id": user})
 
@@ -55,7 +56,7 @@ def macros(graph: Graph, settings: Settings) -> Iterator[tuple[str, str, Relatio
         ("explain_score", "for_item", "[for_item]"),
     ):
         rows = graph.template("asked/macro_pairs", users=users, items=Sql(items))
-        by_pair = narrowed.wanting(item_id=asked("item", items))
+        by_pair = narrowed.wanting(item_id=asked("item", parameter))
         unknown = by_pair.template("asked/macro_unknown_pairs", pairs=rows)
         wanted = {"user_id": user, "item_id": NOBODY}
         rest = partial(Narrowed, wanted=wanted, given={"user_item_pairs": unknown})
@@ -71,7 +72,7 @@ def macros(graph: Graph, settings: Settings) -> Iterator[tuple[str, str, Relatio
     for side in ("item", "user"):
         step = settings.family.similarities(settings, side) or f"{side}_similarities"
         query = Similar(graph, side, step, Sql("n")).direct(
-            basket=False, ids=asked(side, f"[for_{side}]")
+            basket=False, ids=asked(side, f"for_{side}")
         )
         yield (
             f"similar_{side}s",
