@@ -17,15 +17,15 @@ _UNSET = ("PYTHONDONTWRITEBYTECODE", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 ENV = {name: value for name, value in os.environ.items() if name not in _UNSET}
 
 
-def peers_python() -> Path:
+def peers_python(name: str = "peers", requirements: str = "requirements.txt") -> Path:
     """LensKit brings several GB of PyTorch, so the peers are kept out of the project's own."""
-    home = WORK / "peers"
+    home = WORK / name
     python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if not python.exists():
         version = os.environ.get("UUSQL_PEERS_PYTHON", "3.13")
         subprocess.run(["uv", "venv", "-q", "--no-project", "-p", version, home], check=True)
     install = ["uv", "pip", "install", "-q", "--compile-bytecode", "-p", python]
-    subprocess.run([*install, "-r", HERE / "peers" / "requirements.txt"], check=True)
+    subprocess.run([*install, "-r", HERE / "peers" / requirements], check=True)
     return python
 
 

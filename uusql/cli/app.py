@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from uusql.cli import asking, changing, exporting, inspecting, measuring, modelling
+from uusql.cli import asking, changing, exporting, inspecting, measuring, modelling, serving
 from uusql.cli.options import expanded
 from uusql.version import __version__
 
@@ -30,6 +30,10 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "config": modelling.config,
         "train": modelling.train,
         "steps": modelling.steps,
+    },
+    "Serve": {
+        "serve": serving.serve,
+        "backup": serving.backup,
     },
     "Look inside": {
         "info": inspecting.info,

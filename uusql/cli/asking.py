@@ -10,7 +10,6 @@ from uusql.cli import wording
 from uusql.cli.formats import show
 from uusql.cli.options import AnswerOutput, By, Connection, ItemFilters, Model
 from uusql.core.errors import UsageError
-from uusql.core.wording import Note
 
 Newcomer = Annotated[
     Path | None,
@@ -54,10 +53,7 @@ def predict(
         else:
             result = recommender.predict(user, items, ratings=ratings, **output.shown, **model)
             if not output.is_text:
-                unscored = zip(result, result.reasons, strict=False)
-                result.notes += [
-                    Note("no_score_for", item=r.item_id, why=why) for r, why in unscored if why
-                ]
+                result.notes += result.notes_on_unscored()
     show(result, output, wording.predictions)
 
 

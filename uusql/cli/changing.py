@@ -12,6 +12,7 @@ from uusql.core import paths
 from uusql.core.errors import UsageError
 from uusql.core.wording import Note
 from uusql.recommender import Recommender
+from uusql.server.handover import Handover
 from uusql.tasks import download as movielens
 
 Append = Annotated[bool, Option("--append", help="Add to the stored ratings or items.")]
@@ -24,7 +25,7 @@ def _event_column(what: str) -> Any:
     return Option(metavar="COLUMN", help=f"{what}, or none.", rich_help_panel=Reading.PANEL)
 
 
-def _load(recommender: Recommender, ratings: Any, **options: Any) -> None:
+def _load(recommender: Recommender | Handover, ratings: Any, **options: Any) -> None:
     summary = recommender.load(ratings, **options)
     print_lines(load_summary.lines(summary))
     sys.stdout.flush()
@@ -68,7 +69,7 @@ def load(
 
     Example: uusql load ratings.csv --items movies.csv
     """
-    with connection.write() as recommender:
+    with connection.server() or connection.write() as recommender:
         modes = {"append": append, "replace": replace, "implicit": implicit, "train": train}
         columns = {"quantity": quantity, "order": order, "event": event} | reading.given()
         _load(recommender, files or None, items=items, query=query, **modes, **columns)

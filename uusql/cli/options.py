@@ -18,6 +18,7 @@ from uusql.core.wording import COMMAND_LINE
 from uusql.models import FAMILIES
 from uusql.models.settings import all_settings
 from uusql.recommender import Recommender
+from uusql.server.handover import Handover
 from uusql.store.database import default_path
 
 Model = NewType("Model", dict[str, Any])
@@ -61,6 +62,10 @@ class Connection:
             recommender = Recommender(self.db, **self.limits)
         recommender.progress = terminal.progress
         return recommender
+
+    def server(self) -> Handover | None:
+        """The way to the server that has the file, if one does."""
+        return None if self.sample else Handover.to_server_of(self.db or default_path())
 
     def write(self) -> Recommender:
         if self.sample:

@@ -4,6 +4,7 @@ import io
 import os
 import re
 import shutil
+import signal
 import sys
 import tempfile
 import threading
@@ -42,6 +43,12 @@ def run(arguments: list[str]) -> int:
     return code or 0
 
 
+def _terminated(number: int, _: object) -> None:
+    if not terminal.wind_down():
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+
 def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -61,13 +68,14 @@ def main() -> NoReturn:
 
     # A query holds its thread until it ends, so the main thread only waits for Ctrl-C.
     # Every write is all or nothing, which makes it safe to leave at any moment.
+    signal.signal(signal.SIGTERM, _terminated)
     worker = threading.Thread(target=work, daemon=True)
     worker.start()
     while worker.is_alive():
         try:
             worker.join(0.2)
         except KeyboardInterrupt:
-            if not terminal.handed_over.is_set():
+            if not (terminal.handed_over.is_set() or terminal.wind_down()):
                 terminal.interrupted()
                 break
     shutil.rmtree(folder, ignore_errors=True)

@@ -3,6 +3,7 @@
 import re
 import sys
 import threading
+from collections.abc import Callable
 from typing import Any
 
 from uusql.core.wording import COMMAND_LINE, worded
@@ -14,6 +15,7 @@ handed_over = threading.Event()
 """Set while another program has the terminal, and with it Ctrl-C."""
 _display: Any = None
 _parting_words = ""
+_stoppers: list[Callable[[], None]] = []
 
 
 def harmless(value: object) -> str:
@@ -55,6 +57,19 @@ def end_progress() -> None:
 def on_interrupt(words: str) -> None:
     global _parting_words
     _parting_words = words
+
+
+def on_stop(stop: Callable[[], None]) -> None:
+    """For a command that finishes its work at the first Ctrl-C or SIGTERM. The second ends it."""
+    _stoppers.append(stop)
+
+
+def wind_down() -> bool:
+    """Returns whether the command will end by itself."""
+    if not _stoppers:
+        return False
+    _stoppers.pop()()
+    return True
 
 
 def interrupted() -> None:

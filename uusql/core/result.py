@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, overload
 
+from uusql.core.wording import Note
+
 
 @lru_cache(maxsize=256)
 def _row_type(columns: tuple[str, ...]) -> Any:
@@ -45,6 +47,11 @@ class Result(Sequence[Any]):
     def column(self, name: str) -> list[Any]:
         index = self.columns.index(name)
         return [row[index] for row in self.rows]
+
+    def notes_on_unscored(self) -> list[str]:
+        """The `reasons` as notes, for a format that has no place for them."""
+        rows = zip(self, self.reasons, strict=False)
+        return [Note("no_score_for", item=row.item_id, why=why) for row, why in rows if why]
 
     def to_dicts(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]

@@ -23,6 +23,9 @@ _MOST_LISTED = 8
 class Terms:
     """How Python names things."""
 
+    def text(self, code: str) -> str:
+        return texts()[code]
+
     def option(self, name: str) -> str:
         return name
 
@@ -70,7 +73,9 @@ class Note(str):
 def worded(value: object, terms: Terms) -> str:
     """A note, or an error that carries one, in these terms. Anything else as it prints."""
     note = getattr(value, "note", value)
-    return _filled(texts()[note.code], note.fields, terms) if isinstance(note, Note) else str(note)
+    if not isinstance(note, Note):
+        return str(note)
+    return _filled(terms.text(note.code), note.fields, terms)
 
 
 def counted(count: int, noun: str) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 import duckdb
 
 from uusql.core.errors import UsageError, UusqlError
-from uusql.engines import forks
+from uusql.engines import forks, served
 from uusql.engines.file_lock import FileLock
 from uusql.engines.session import Session, translated
 from uusql.graph.quoting import literal
@@ -97,6 +97,8 @@ class Instance:
                 is_held = isinstance(error, duckdb.ResourceInUseException | BlockingIOError)
                 if not (is_held or _LOCKED.search(str(error))):
                     raise _unreadable(path, error) from error
+                if path and (url := served.address(path)):
+                    raise InUseError("being_served", path=path, url=url) from error
                 if time.monotonic() > deadline:
                     raise _in_use(path, error) from error
                 time.sleep(0.05)

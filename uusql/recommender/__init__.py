@@ -5,13 +5,13 @@ from typing import Any, Self
 from uusql.core import paths
 from uusql.ingest.sources import Source
 from uusql.recommender.base import File
-from uusql.recommender.changing import Changing
 from uusql.recommender.exporting import Exporting
 from uusql.recommender.measuring import Measuring
 from uusql.recommender.modelling import Modelling
+from uusql.recommender.serving import Serving
 
 
-class Recommender(Changing, Exporting, Measuring, Modelling):
+class Recommender(Serving, Exporting, Measuring, Modelling):
     """A uusql database, read-only unless `write` is set. Threads may share it.
 
     `db` is a file, or ":memory:"; by default `UUSQL_DB`, else ./uusql.duckdb. Methods that score

@@ -21,7 +21,7 @@ from uusql.store.formulas import (
 )
 from uusql.store.meta import Meta
 
-TABLES = ("ratings", "items", "uusql_meta", "uusql_history")
+TABLES = ("ratings", "items", "uusql_meta", "uusql_history", "uusql_receipts")
 
 
 def users_names(session: Session, relations: Collection[str] = TABLES + RELEASED_VIEWS) -> set[str]:

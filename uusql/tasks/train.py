@@ -1,7 +1,9 @@
 """Fits a model's weights and stores them, whole or not at all."""
 
+import os
+import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -9,6 +11,7 @@ from typing import Any
 from uusql.core.errors import UusqlError
 from uusql.core.progress import Progress
 from uusql.core.wording import Note
+from uusql.engines.duck import Duck
 from uusql.engines.session import Session
 from uusql.engines.shelf import Shelf
 from uusql.graph.quoting import Sql, literal
@@ -16,10 +19,11 @@ from uusql.models.settings import Settings
 from uusql.plans.stages import staged
 from uusql.store import formulas
 from uusql.store.meta import Meta
-from uusql.tasks.dataset import Dataset
+from uusql.tasks.dataset import Dataset, Memo
 from uusql.tasks.live import Live
 
 _OLD_SHARE = 0.2
+_NICENESS = 10
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,40 @@ def train(live: Live, progress: Progress, stored: Mapping[str, Any] | None = Non
                 lambda session, old: fit.store(session, replace(old or meta, stored_settings=new)),
                 ("other",),
             )
+
+
+def train_aside(live: Live, progress: Progress) -> None:
+    """Writers wait only while the events are copied, and while the weights are stored."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    database = live.database
+    with database.session() as session, ExitStack() as stack:
+        with database.writing(), live.reading() as dataset:
+            before = database.meta
+            copies = {
+                name: each.but(text=session.scratch(name, f"FROM {each.text}"))
+                for name, each in dataset.tables.items()
+            }
+        engine = Duck(database.instance, database.session)
+        engine.workers = max(1, engine.workers // 2)
+        still = replace(dataset, engine=engine, tables=copies, memo=Memo())
+        with ThreadPoolExecutor(1, initializer=_give_way) as aside:
+            fitted = fitting(still, before.settings(), progress)
+            fit = aside.submit(stack.enter_context, fitted).result()
+
+        def store(session: Session, old: Meta | None) -> Meta:
+            old = old or before
+            if (old.weights, old.facts.text_items) != (before.weights, before.facts.text_items):
+                raise UusqlError("changed_while_training")
+            return fit.store(session, old)
+
+        database.change(store, ("other",))
+
+
+def _give_way() -> None:
+    """On Linux this lowers the priority of one thread, and of those that it starts."""
+    if sys.platform == "linux":
+        os.nice(_NICENESS)
 
 
 def event_count(dataset: Dataset) -> int:

@@ -1,0 +1,11 @@
+"""What the server takes at most. docs/serving.md states each of these."""
+
+BODY_BYTES = 2**20
+BODY_SECONDS = 10
+N = 1000
+LIST = 1000
+"""Events in a request, or ids in one of its lists."""
+TEXT = 200
+"""Characters in an id, a title, a key or a search."""
+WAIT_SECONDS = 5
+"""In a queue."""

@@ -1,0 +1,37 @@
+"""Copies one state of a database to another file, while reading and writing go on."""
+
+from pathlib import Path
+
+from uusql.core import paths
+from uusql.core.errors import UusqlError
+from uusql.store.database import Database
+
+
+def back_up(database: Database, named: Path, *, force: bool) -> None:
+    """The copy appears whole, by a rename, so a server that watches `named` never sees a part."""
+    instance, target = database.instance, paths.real(named)
+    if target.is_dir():
+        raise UusqlError("is_a_folder", path=named)
+    if not target.parent.is_dir():
+        raise UusqlError("no_folder_to_write", path=named, folder=target.parent)
+    if target.exists():
+        if database.path and target.samefile(database.path):
+            raise UusqlError("backup_onto_itself", path=named)
+        if not force:
+            raise UusqlError("exists", what=named)
+    with database.reading():  # refuses a file that is not a uusql database
+        pass
+    with instance.work_file(target, "backup") as work, database.session() as session:
+        if database.path:  # a copy of private data is private too
+            work.chmod(database.path.stat().st_mode | 0o600)
+        with session.transaction():
+            session.rows("COPY FROM DATABASE uusql TO backup")
+        session.rows("CHECKPOINT backup")
+    try:
+        if target.exists():  # whoever is writing to it would lose their writes
+            instance.attach(target, "replaced", write=False)
+            instance.detach("replaced")
+        Path(f"{target}.wal").unlink(missing_ok=True)
+        work.replace(target)
+    finally:
+        work.unlink(missing_ok=True)
