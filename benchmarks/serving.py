@@ -215,7 +215,7 @@ def main() -> None:
     train, seconds = Path(os.environ["UUSQL_GOWALLA_DATA"], "train.parquet"), options.seconds
     FOLDER.mkdir(parents=True, exist_ok=True)
     sizes = duckdb.read_parquet(str(train)).aggregate("max(user_id) + 1, max(item_id) + 1")
-    traffic = Traffic(*sizes.fetchone())
+    traffic = Traffic(*sizes.fetchall()[0])
 
     peer = peers_run(train, traffic, seconds)
     with serving(UUSQL, "serve", "--db", database(train)) as server:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.servers import shop_events
 from tests.support import SMALL, parquet_rows
 from uusql import Recommender
 from uusql.cli.run import run
@@ -116,3 +117,13 @@ def exported(request):
         return parquet_rows("out.parquet")
 
     return export
+
+
+@pytest.fixture(scope="session")
+def shop_file(tmp_path_factory):
+    """A small log with the learned model, for tests to copy."""
+    path = tmp_path_factory.mktemp("shop") / "shop.duckdb"
+    items = [{"id": item, "title": f"Mug {item}", "stock": item % 3} for item in range(30)]
+    with Recommender(path, write=True) as recommender:
+        recommender.load(shop_events(), items=items)
+    return path

@@ -50,7 +50,7 @@ _STATUSES: dict[int, dict[str, str | None]] = {
     500: {"server_failed": None},
     503: {"overloaded": None, "not_ready": None},
 }
-_KNOWN = {code: (status, f) for status, codes in _STATUSES.items() for code, f in codes.items()}
+REFUSALS = {code: (status, f) for status, codes in _STATUSES.items() for code, f in codes.items()}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
 
@@ -72,11 +72,11 @@ def rows(found: list[dict[str, Any]], notes: Sequence[str] = (), status: int = 2
 
 
 def is_expected(error: Exception) -> bool:
-    return isinstance(error, UusqlError) and error.code in _KNOWN
+    return isinstance(error, UusqlError) and error.code in REFUSALS
 
 
 def refusal(error: UusqlError, field: str | None = None) -> Response:
-    status, usual = _KNOWN[error.code]
+    status, usual = REFUSALS[error.code]
     field = field or error.fields.get("field") or usual or _likely_field(error)
     return _json(
         {"error": {"code": error.code, "field": field, "message": worded(error, HTTP)}}, status
