@@ -123,7 +123,7 @@ def exported(request):
 def shop_file(tmp_path_factory):
     """A small log with the learned model, for tests to copy."""
     path = tmp_path_factory.mktemp("shop") / "shop.duckdb"
-    items = [{"id": item, "title": f"Mug {item}", "stock": item % 3} for item in range(30)]
+    items = [{"item_id": item, "title": f"Mug {item}", "stock": item % 3} for item in range(30)]
     with Recommender(path, write=True) as recommender:
         recommender.load(shop_events(), items=items)
     return path

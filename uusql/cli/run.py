@@ -55,7 +55,9 @@ def main() -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # One folder for all temporary files, so that Ctrl-C leaves none behind.
     tempfile.tempdir = folder = tempfile.mkdtemp(prefix="uusql-")
-    codes = []
+    codes: list[int] = []
+    # Not Thread.join, after whose interruption a running thread may count as ended.
+    done = threading.Event()
 
     def work() -> None:
         try:
@@ -65,15 +67,15 @@ def main() -> NoReturn:
         except BaseException:
             traceback.print_exc()
             codes.append(1)
+        done.set()
 
     # A query holds its thread until it ends, so the main thread only waits for Ctrl-C.
     # Every write is all or nothing, which makes it safe to leave at any moment.
     signal.signal(signal.SIGTERM, _terminated)
-    worker = threading.Thread(target=work, daemon=True)
-    worker.start()
-    while worker.is_alive():
+    threading.Thread(target=work, daemon=True).start()
+    while not done.is_set():
         try:
-            worker.join(0.2)
+            done.wait(0.2)
         except KeyboardInterrupt:
             if not (terminal.handed_over.is_set() or terminal.wind_down()):
                 terminal.interrupted()

@@ -52,8 +52,10 @@ class Guard:
                 receive = await _with_whole_body(headers, receive)
             await self.app(scope, receive, sending)
         except Exception as error:
-            if not status:
-                await replies.refusal(self._to_tell(error))(scope, receive, sending)
+            if not replies.is_expected(error):
+                self._log(error)
+            if not status:  # the application answers its own errors, and then raises them
+                await replies.refusal(error)(scope, receive, sending)
         route = getattr(scope.get("route"), "path", "other")
         self.metrics.requests.labels(route, status).observe(time.perf_counter() - start)
 
@@ -68,15 +70,12 @@ class Guard:
             if not (is_right and scheme.lower() == "bearer"):
                 raise UusqlError("no_token")
 
-    def _to_tell(self, error: Exception) -> UusqlError:
+    def _log(self, error: Exception) -> None:
         if isinstance(error, UusqlError):
-            if replies.is_expected(error):
-                return error
             self.say(Note("request_failed", cause=error))
         else:
             self.say(*"".join(traceback.format_tb(error.__traceback__)).splitlines())
             self.say(Note("request_failed", cause=repr(error)))
-        return UusqlError("server_failed")
 
 
 async def _with_whole_body(headers: Headers, receive: Receive) -> Receive:

@@ -75,7 +75,9 @@ def is_expected(error: Exception) -> bool:
     return isinstance(error, UusqlError) and error.code in REFUSALS
 
 
-def refusal(error: UusqlError, field: str | None = None) -> Response:
+def refusal(error: Exception, field: str | None = None) -> Response:
+    if not (isinstance(error, UusqlError) and is_expected(error)):
+        error = UusqlError("server_failed")
     status, usual = REFUSALS[error.code]
     field = field or error.fields.get("field") or usual or _likely_field(error)
     return _json(

@@ -152,7 +152,7 @@ def application(routes: Routes, *, needs_token: bool) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         redirect_slashes=False,
         responses={"4XX": {"model": forms.Refusal}, "5XX": {"model": forms.Refusal}},
-        exception_handlers={RequestValidationError: _invalid, HTTPException: _unrouted},
+        exception_handlers={RequestValidationError: _invalid, HTTPException: _unrouted, Exception: _failed},
     )
     answer: dict[str, Any] = {"response_model": forms.Answer}
     app.get("/recommend", **answer)(routes.recommend)
@@ -173,6 +173,10 @@ def application(routes: Routes, *, needs_token: bool) -> FastAPI:
         schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
         schema["security"] = [{"token": []}]
     return app
+
+
+async def _failed(_: Request, error: Exception) -> Response:
+    return replies.refusal(error)
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> Response:
