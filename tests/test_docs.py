@@ -3,6 +3,7 @@
 import os
 import re
 import runpy
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.servers import Server
 from tests.support import stock_shell
 from uusql.cli.app import COMMANDS
 
@@ -54,6 +56,19 @@ def test_examples_run(page, request):
             assert "{" in stock_shell("uusql.duckdb", code)
         elif kind == "python":
             exec(code, names)
+
+
+def test_the_examples_that_need_a_server():
+    """They are marked `console`, and the first of them starts it."""
+    if not shutil.which("curl"):
+        pytest.skip("the examples need curl")
+    page = blocks(ROOT / "docs/serving.md")
+    bash(next(code for kind, code in page if kind == "bash"))
+    start, *scripts = [code for kind, code in page if kind == "console"]
+    with Server(Path("uusql.duckdb"), *shlex.split(start)[2:]) as server:
+        said = bash("\n".join(scripts).replace("http://127.0.0.1:8000", server.url))
+    assert said.count('{"rows":[{') == 3
+    assert "copied the database" in said
 
 
 def test_the_readmes_first_answer():

@@ -21,7 +21,9 @@ TOKEN = "a-secret-of-enough-length"
 @pytest.fixture(scope="module")
 def shop(shop_file, tmp_path_factory):
     """No test changes what it serves."""
-    with Server(Path(shutil.copy(shop_file, tmp_path_factory.mktemp("served"))), *FILTERS) as server:
+    with Server(
+        Path(shutil.copy(shop_file, tmp_path_factory.mktemp("served"))), *FILTERS
+    ) as server:
         yield server
 
 
@@ -206,7 +208,9 @@ def test_a_page_in_a_browser_cannot_reach_it(shop):
         for path in ("/events", "/train"):
             assert shop.send("POST", path, "[]", kind).fault[:2] == (415, "wrong_content_type")
     asking = {"Origin": "http://page.example", "Access-Control-Request-Method": "POST"}
-    assert "Access-Control-Allow-Origin" not in shop.send("OPTIONS", "/events", None, asking).headers
+    assert (
+        "Access-Control-Allow-Origin" not in shop.send("OPTIONS", "/events", None, asking).headers
+    )
     for host in ("page.example", "localhost.page.example", "127.0.0.1.page.example:80"):
         assert shop.get("/health", Host=host).fault == (403, "foreign_host", "Host")
     for host in ("localhost:8000", "[::1]:8000"):

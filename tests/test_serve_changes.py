@@ -85,7 +85,10 @@ def test_writes_share_a_commit_and_a_full_queue_sheds_load(db, cli):
                 waiting.append(server.start_post("/events", *post))
                 wait_until(lambda: server.metric(WAITING) == len(waiting))
             refused = server.post("/events", [event(504, 1)])
-            assert (refused.fault, refused.headers["Retry-After"]) == ((503, "overloaded", None), "1")
+            assert (refused.fault, refused.headers["Retry-After"]) == (
+                (503, "overloaded", None),
+                "1",
+            )
             assert server.get("/recommend?user=3").rows
         assert [reply_on(each).status for each in waiting] == [200, 422, 200, 200]
         assert server.metric(COMMITS) == 2
@@ -162,7 +165,9 @@ def test_old_keys_are_forgotten(db, monkeypatch):
 
 def test_a_post_that_breaks_a_constraint_fails_alone(small_db):
     with Recommender(write=True) as recommender:
-        recommender.sql("CREATE UNIQUE INDEX one_each ON ratings ((if(user_id > 6, item_id, NULL)))")
+        recommender.sql(
+            "CREATE UNIQUE INDEX one_each ON ratings ((if(user_id > 6, item_id, NULL)))"
+        )
         posts = [Post([Event(user, item, 3)], user) for user, item in ("71", "81", "92")]
         recommender.record(posts)
         assert [bool(post.error) for post in posts] == [False, True, False]

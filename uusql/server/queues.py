@@ -1,6 +1,7 @@
 """Bounded queues, in which requests that wait together are done together."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,8 @@ from uusql.server.metrics import Metrics
 
 Work = Callable[[list[Any]], Sequence[Any]]
 """Takes what several requests asked, and returns for each its answer or its exception."""
-_MOST_TOGETHER = 64
+_FEWEST_TO_SPLIT, _MOST_TOGETHER = 8, 64
+_LONGEST_PAUSE = 0.005
 
 
 class _Waiting(NamedTuple):
@@ -29,7 +31,8 @@ class Queue:
 
     def __init__(self, name: str, threads: int, most_waiting: int, metrics: Metrics) -> None:
         self._pool = ThreadPoolExecutor(threads, name)
-        self._idle, self._most_waiting = threads, most_waiting
+        self._threads, self._most_waiting = threads, most_waiting
+        self._idle, self._working = threads, 0
         self._waiting: list[_Waiting] = []
         self._batch_sizes = metrics.batch_sizes.labels(name)
         metrics.waiting.labels(name).set_function(lambda: len(self._waiting))
@@ -57,21 +60,36 @@ class Queue:
             _settle(self._waiting.pop(0), UusqlError("overloaded"))
         while self._idle and self._waiting:
             first = self._waiting[0]
-            batch = [each for each in self._waiting if each.kind == first.kind][:_MOST_TOGETHER]
+            # Leave their share to the other threads that have no work.
+            share = math.ceil(len(self._waiting) / (self._threads - self._working))
+            size = min(max(share, _FEWEST_TO_SPLIT), _MOST_TOGETHER)
+            batch = [each for each in self._waiting if each.kind == first.kind][:size]
             taken = set(map(id, batch))
             self._waiting = [each for each in self._waiting if id(each) not in taken]
-            self._idle -= 1
+            self._idle, self._working = self._idle - 1, self._working + 1
             self._batch_sizes.observe(len(batch))
             asked = [each.asked for each in batch]
             running = asyncio.get_running_loop().run_in_executor(self._pool, first.work, asked)
-            running.add_done_callback(partial(self._finish, batch))
+            running.add_done_callback(partial(self._finish, batch, time.monotonic()))
 
-    def _finish(self, batch: list[_Waiting], running: "asyncio.Future[Sequence[Any]]") -> None:
-        self._idle += 1
+    def _finish(
+        self, batch: list[_Waiting], start: float, running: "asyncio.Future[Sequence[Any]]"
+    ) -> None:
+        self._working -= 1
         error = running.exception()
         answers = [error] * len(batch) if error else running.result()
         for waiting, answer in zip(batch, answers, strict=True):
             _settle(waiting, answer)
+        # Most of a query's cost is the same for any number of users. So where traffic is dense
+        # enough to share queries, a short pause that gathers more of it pays for itself.
+        if 1 < len(batch) < _MOST_TOGETHER:
+            pause = min((time.monotonic() - start) / 5, _LONGEST_PAUSE)
+            asyncio.get_running_loop().call_later(pause, self._resume)
+        else:
+            self._resume()
+
+    def _resume(self) -> None:
+        self._idle += 1
         self._start()
 
 

@@ -152,7 +152,11 @@ def application(routes: Routes, *, needs_token: bool) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         redirect_slashes=False,
         responses={"4XX": {"model": forms.Refusal}, "5XX": {"model": forms.Refusal}},
-        exception_handlers={RequestValidationError: _invalid, HTTPException: _unrouted, Exception: _failed},
+        exception_handlers={
+            RequestValidationError: _invalid,
+            HTTPException: _unrouted,
+            Exception: _failed,
+        },
     )
     answer: dict[str, Any] = {"response_model": forms.Answer}
     app.get("/recommend", **answer)(routes.recommend)

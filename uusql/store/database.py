@@ -63,6 +63,10 @@ class Database:
     def meta(self) -> Meta:
         return self._loaded_state().meta
 
+    def revision(self, part: str) -> int:
+        """A number that rises whenever this process may have changed that part."""
+        return self._revisions[part]
+
     def session(self) -> Session:
         return self.instance.session("USE uusql" if self._attached else "")
 

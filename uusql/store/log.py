@@ -4,9 +4,11 @@ Each runs inside a database's transaction. `events` is a query in the database's
 `columns` are the event columns that it has.
 """
 
+from collections.abc import Iterable
+
 from uusql.core.facts import RATING_COLUMNS, Facts
 from uusql.engines.session import Session
-from uusql.graph.quoting import Sql
+from uusql.graph.quoting import Sql, listed
 from uusql.graph.render import render
 
 
@@ -14,6 +16,14 @@ def add(session: Session, events: str, columns: tuple[str, ...] = ()) -> int:
     """Add every row, in the order of the query, and count them."""
     names = ", ".join(RATING_COLUMNS + columns)
     return int(session.value(f"INSERT INTO ratings ({names}) SELECT {names} FROM ({events})"))
+
+
+def add_values(
+    session: Session, rows: Iterable[Iterable[object]], columns: tuple[str, ...]
+) -> None:
+    """The same for rows of Python values. Bare VALUES are planned in a fraction of the time."""
+    names = ", ".join(RATING_COLUMNS + columns)
+    session.rows(f"INSERT INTO ratings ({names}) VALUES {', '.join(map(listed, rows))}")
 
 
 def add_new(session: Session, facts: Facts, events: Sql, columns: tuple[str, ...]) -> int:

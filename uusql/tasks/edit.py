@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from uusql.core.errors import UsageError, UusqlError
-from uusql.core.facts import EVENT_COLUMNS, Facts
+from uusql.core.facts import EVENT_COLUMNS, RATING_COLUMNS, Facts
 from uusql.core.ids import as_stored, is_integer
 from uusql.core.wording import Note
 from uusql.engines.session import Session
@@ -17,6 +17,8 @@ from uusql.store import log, ratings, receipts, tables
 from uusql.store.database import Database
 from uusql.store.meta import Meta
 
+Future = set[tuple[object, ...]]
+"""The rows of sql/store/future_rows.sql."""
 _CLOCK_SKEW = timedelta(minutes=5)
 _KEYS_BETWEEN_CLEANINGS = 1000
 
@@ -41,8 +43,8 @@ class Post:
     events: Sequence[Event]
     key: str | None = None
     """A second post with this key adds nothing."""
-    may_retype: bool = False
-    """Whether an id that is no integer may turn a column of integers into text."""
+    by_hand: bool = False
+    """A person is told of likely slips, and may turn a column of integer ids into text."""
     is_repeat: bool = False
     notes: list[str] = field(default_factory=list)
     error: UusqlError | None = None
@@ -51,29 +53,15 @@ class Post:
 
 
 def rate(database: Database, user: str, item: str, rating: float | None) -> list[str]:
-    (stored,) = as_stored([item], database.meta.facts.text_items)
-    with database.session() as session:
-        is_known = session.value(render("store/is_known", item=stored))
-    notes = _record_one(database, Event(user, item, rating))
-    return notes if is_known else [*notes, Note("new_item", item=item)]
+    return _record_one(database, Event(user, item, rating))
 
 
 def unrate(database: Database, user: str, item: str) -> None:
-    if not (user and item):
-        raise UsageError("empty_id")
-    facts = database.meta.facts
-    pair = {
-        "user": as_stored([user], facts.text_users)[0],
-        "item": as_stored([item], facts.text_items)[0],
-    }
-    with database.session() as session:
-        if not session.value(render("store/is_rated", facts=facts, **pair)):
-            raise UusqlError("not_rated", user=user, item=item)
     _record_one(database, Event(user, item, takes_back=True))
 
 
 def _record_one(database: Database, event: Event) -> list[str]:
-    post = Post([event], may_retype=True)
+    post = Post([event], by_hand=True)
     Recorder(database).record([post])
     if post.error:
         raise post.error
@@ -85,42 +73,56 @@ class _NothingNewError(Exception):
 
 
 class Recorder:
+    """It remembers what it has looked up, since a commit is small beside a statement's planning."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._keys_until_cleaning = 0
+        self._no_future_at: int | None = None
+        """A revision of the ratings in which no row is dated in the future."""
 
     def record(self, posts: Sequence[Post]) -> None:
         """Store the good posts with one commit, and give each of the others its error."""
-        try:
-            self._database.change(
-                lambda session, old: self._change(session, old or self._database.meta, posts),
-                ("ratings",),
-                small=True,
-            )
-        except _NothingNewError:
-            pass
-        except UusqlError as error:
-            self._keys_until_cleaning = 0  # the table of receipts may have been rolled back
-            if len(posts) == 1:
-                posts[0].error = error
-                return
-            for post in posts:  # a constraint of the user's own, say, which only one of them breaks
+        database = self._database
+        future: Future = set()
+
+        def change(session: Session, old: Meta | None) -> Meta:
+            if self._no_future_at != database.revision("ratings"):
+                future.update(session.rows(render("store/future_rows")))
+            return self._change(session, old or stored, posts, future)
+
+        with database.writing():
+            stored = database.meta
+            try:
+                database.change(change, ("ratings",), small=True)
+            except (_NothingNewError, UusqlError) as error:
+                self._keys_until_cleaning = 0  # the table of receipts may have been rolled back
+                if isinstance(error, UusqlError):
+                    self._record_apart(posts, error)
+            else:
+                self._no_future_at = None if future else database.revision("ratings")
+
+    def _record_apart(self, posts: Sequence[Post], error: UusqlError) -> None:
+        """Only one of them may be at fault, as where it breaks a constraint of the user's own."""
+        if len(posts) == 1:
+            posts[0].error = error
+        else:
+            for post in posts:
                 self.record([post])
 
-    def _change(self, session: Session, old: Meta, posts: Sequence[Post]) -> Meta:
-        future = set(session.rows(render("store/future_rows")))
+    def _change(self, session: Session, old: Meta, posts: Sequence[Post], future: Future) -> Meta:
+        now = datetime.now(UTC).replace(tzinfo=None)
         for post in posts:
             post.is_repeat, post.notes, post.error, post.faulty = False, [], None, None
             for index, event in enumerate(post.events):
-                post.error = self._fault(event, old.facts, post) or _overruled(event, old, future)
-                if post.error:
-                    post.faulty = index
+                fault = self._fault(event, old.facts, now, may_retype=post.by_hand)
+                if fault := fault or _overruled(event, old.facts, future):
+                    post.error, post.faulty = fault, index
                     break
         self._take_receipts(session, [post for post in posts if post.key and not post.error])
         new = [post for post in posts if not (post.error or post.is_repeat)]
         events = [event for post in new for event in post.events]
         if not events:
-            self._keys_until_cleaning = 0
             raise _NothingNewError
 
         facts = _widened(old.facts, events)
@@ -128,14 +130,16 @@ class Recorder:
             tables.reshape(session, facts)
         for post in new:
             post.notes += old.facts.type_changes(facts)
-        rows = (_row(event, facts, position) for position, event in enumerate(events))
-        columns = (*Event._fields[:-1], "position")
-        query = render("store/given_events", facts=facts, rows=rows_of(columns, rows))
+            for event in post.events if post.by_hand else ():
+                post.notes += _likely_slips(session, facts, event)
+        rows = [_row(event, facts, now) for event in events]
         if not facts.has_ratings:
-            log.add(session, query, facts.event_columns)
+            log.add_values(session, rows, facts.event_columns)
             return replace(old, facts=facts)
         if not facts.scale:
             _tell_of_wider_scale(session, new)
+        numbered = rows_of(("position", *RATING_COLUMNS), ((i, *row) for i, row in enumerate(rows)))
+        query = render("store/given_ratings", facts=facts, rows=numbered)
         return replace(old, facts=facts, checksum=ratings.merge(session, query, old.checksum)[1])
 
     def _take_receipts(self, session: Session, posts: Sequence[Post]) -> None:
@@ -159,7 +163,9 @@ class Recorder:
         if new:
             receipts.add(session, new)
 
-    def _fault(self, event: Event, facts: Facts, post: Post) -> UusqlError | None:
+    def _fault(
+        self, event: Event, facts: Facts, now: datetime, *, may_retype: bool
+    ) -> UusqlError | None:
         """Each error has the `column` that it is about."""
         ids = [
             ("user_id", event.user_id, facts.text_users),
@@ -168,9 +174,9 @@ class Recorder:
         for column, text, is_text in ids:
             if text == "":
                 return UsageError("empty_id", column=column)
-            if text and not (is_text or post.may_retype or is_integer(text)):
+            if text and not (is_text or may_retype or is_integer(text)):
                 return UsageError("id_not_integer", column=column, value=text)
-        if event.rated_at and event.rated_at > datetime.now(UTC).replace(tzinfo=None) + _CLOCK_SKEW:
+        if event.rated_at and event.rated_at > now + _CLOCK_SKEW:
             return UsageError("event_in_future", column="rated_at", value=event.rated_at)
         if not facts.has_ratings:
             if event.rating not in (None, 1):
@@ -192,9 +198,9 @@ def _rating_fault(rating: float | None, facts: Facts) -> UusqlError | None:
     return None
 
 
-def _overruled(event: Event, meta: Meta, future: set[tuple[object, ...]]) -> UusqlError | None:
+def _overruled(event: Event, facts: Facts, future: Future) -> UusqlError | None:
     """In a log, only events and rows that take them back overrule each other."""
-    kinds = (True, False) if meta.facts.has_ratings else (not event.takes_back,)
+    kinds = (True, False) if facts.has_ratings else (not event.takes_back,)
     if any((event.user_id, event.item_id, takes_back) in future for takes_back in kinds):
         pair = {"user": event.user_id, "item": event.item_id}
         return UusqlError("dated_in_future", column="item_id", **pair)
@@ -212,11 +218,23 @@ def _widened(facts: Facts, events: Sequence[Event]) -> Facts:
     )
 
 
-def _row(event: Event, facts: Facts, position: int) -> tuple[object, ...]:
+def _row(event: Event, facts: Facts, now: datetime) -> tuple[object, ...]:
     rating = None if event.takes_back else float(event.rating or 0) if facts.has_ratings else 1.0
-    time = event.rated_at and str(event.rated_at)
-    details = (event.quantity, event.order_id, event.event)
-    return event.user_id, event.item_id, rating, time, *details, position
+    time = min(event.rated_at or now, now)  # a caller's clock may run a little ahead
+    details = (getattr(event, column) for column in facts.event_columns)
+    return event.user_id, event.item_id, rating, str(time), *details
+
+
+def _likely_slips(session: Session, facts: Facts, event: Event) -> list[Note]:
+    """A new item is allowed. Taking back what was never given is not."""
+    (user,) = as_stored([event.user_id or ""], facts.text_users)
+    (item,) = as_stored([event.item_id], facts.text_items)
+    if not event.takes_back:
+        is_known = session.value(render("store/is_known", item=item))
+        return [] if is_known else [Note("new_item", item=event.item_id)]
+    if not session.value(render("store/is_rated", facts=facts, user=user, item=item)):
+        raise UusqlError("not_rated", user=event.user_id, item=event.item_id)
+    return []
 
 
 def _tell_of_wider_scale(session: Session, posts: Sequence[Post]) -> None:
