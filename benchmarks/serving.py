@@ -18,7 +18,6 @@ import subprocess
 import sys
 import time
 import uuid
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -30,7 +29,7 @@ import uvloop
 from environment import ENV, HERE, WORK, peers_python, print_table
 from processes import UUSQL
 
-CLIENTS, CROWD = 16, 1000
+CLIENTS, BUSY, CROWD = 16, 128, 1000
 FOLDER = WORK / "serving"
 
 
@@ -198,10 +197,13 @@ def tell_of_memory(server: Server, traffic: Traffic, requests: int, seconds: flo
         readings[run.answered] = server.mebibytes()
         return run.answered >= requests
 
-    count = traffic.run(server, seconds, writing=0.1, until=is_enough).answered
+    count = traffic.run(server, seconds, writing=0.1, clients=BUSY, until=is_enough).answered
     marks = [min(readings, key=lambda at: abs(at - count * fifth / 5)) for fifth in range(6)]
     memory = [f"{readings[at]:.0f}" for at in marks]
-    print_table(["Mixed requests", *(f"{at:,}" for at in marks)], [["Memory, MiB", *memory]])
+    print_table(
+        [f"Mixed requests from {BUSY} clients", *(f"{at:,}" for at in marks)],
+        [["Memory, MiB", *memory]],
+    )
 
 
 def main() -> None:
@@ -240,12 +242,12 @@ def main() -> None:
             recovered.row(f"The same, with {CLIENTS} again"),
         ],
     )
-    refused = Counter({kind: len(times) for kind, times in crowded.times.items()})
+    refused = len(crowded.times["refused"])
     print(f"Times are the median / the 99th percentile, with {CLIENTS} clients unless said.")
     print(f"uusql gives {reading.rate / peer.rate:.2f} times the peer's lists a second.")
     print(f"With writes it gives {mixed.rate / reading.rate:.0%} of its own answers a second.")
     print(
-        f"Of the crowd's requests it refused {refused['refused'] / refused.total():.0%}, "
+        f"Of the crowd's requests it refused {refused / (refused + crowded.answered):.0%}, "
         f"in {crowded.spread('refused')} ms, and afterwards {len(recovered.times['refused'])}."
     )
 

@@ -2,14 +2,20 @@
 
 import http.client
 import json
+import multiprocessing
 import os
 import queue
-import subprocess
+import signal
+import sys
+import tempfile
 import threading
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
-from tests.support import COMMAND
+import pytest
+
+from uusql.cli import main
 
 PATIENCE = 120
 
@@ -38,18 +44,33 @@ class Reply:
         return self.status, self.json["error"]["code"], self.json["error"]["field"]
 
 
+def _run_command(arguments, folder, env, log):
+    os.chdir(folder)
+    os.environ.update(env)
+    sys.stderr = os.fdopen(log.fileno(), "w", closefd=False)
+    sys.argv, tempfile.tempdir = ["uusql", *arguments], None
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    main()
+
+
 class Server:
-    def __init__(self, db, *options, command=COMMAND, **env):
-        self.db = db
-        self.process = subprocess.Popen(
-            [*command, "serve", "--db", str(db), "--port", "0", *options],
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            # A killed server leaves its temporary folder behind.
-            env=os.environ | {"UUSQL_TOKEN": "", "TMPDIR": str(db.absolute().parent)} | env,
+    def __init__(self, db, *options, **env):
+        if os.name == "nt":
+            pytest.skip("it needs fork, signals and named pipes")
+        # Forked from a process that has done the imports, which are most of a start.
+        processes = multiprocessing.get_context("forkserver")
+        processes.set_forkserver_preload(["pytest", "uusql.cli", "uusql.server.run"])
+        arguments = ["serve", "--db", str(db), "--port", "0", *options]
+        # A killed server leaves its temporary folder behind.
+        env = {"UUSQL_TOKEN": "", "TMPDIR": str(db.absolute().parent)} | env
+        heard, said = processes.Pipe(duplex=False)
+        self.process = processes.Process(
+            target=_run_command, args=(arguments, Path.cwd(), env, said), daemon=True
         )
+        self.process.start()
+        said.close()
         self._log = queue.Queue()
-        threading.Thread(target=self._follow_log, daemon=True).start()
+        threading.Thread(target=self._follow_log, args=(heard,), daemon=True).start()
         self.url = self.logged("serving ").split()[-1]
         self.port = int(self.url.rpartition(":")[2])
 
@@ -58,10 +79,14 @@ class Server:
 
     def __exit__(self, *_):
         self.process.kill()
-        self.process.wait()
+        self.process.join()
 
-    def _follow_log(self):
-        with self.process.stderr as lines:
+    def exit_code(self):
+        self.process.join(PATIENCE)
+        return self.process.exitcode
+
+    def _follow_log(self, heard):
+        with heard, open(heard.fileno(), encoding="utf-8", closefd=False) as lines:
             for line in lines:
                 self._log.put(line)
         self._log.put(None)

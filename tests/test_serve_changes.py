@@ -18,7 +18,6 @@ from uusql import Recommender
 from uusql.store import receipts
 from uusql.tasks.edit import Event, Post
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="it needs signals and named pipes")
 WAITING = 'uusql_waiting_requests{queue="writes"}'
 COMMITS = 'uusql_batch_requests_count{queue="writes"}'
 
@@ -109,10 +108,10 @@ def test_a_signal_lets_it_finish_what_is_under_way(db, cli, stop):
         with writer_held(server, cli):
             waiting = server.start_post("/events", [event(501, 1)])
             wait_until(lambda: server.metric(WAITING))
-            server.process.send_signal(stop)
+            os.kill(server.process.pid, stop)
             wait_until(is_closed)
         assert reply_on(waiting).rows
-        assert server.process.wait() == 0
+        assert server.exit_code() == 0
     assert sorted(path.name for path in Path().glob("uusql*")) == ["uusql.duckdb"]
     assert stored(db, "SELECT count(*) FROM ratings WHERE user_id >= 500") == [(3,)]
 
@@ -204,7 +203,7 @@ def test_training_on_a_schedule(db):
         server.post("/events", [event(50, 1), event(50, 77)])
         wait_until(lambda: server.get("/similar?item=77").rows)
         server.process.terminate()
-        assert server.process.wait() == 0
+        assert server.exit_code() == 0
 
 
 def test_a_nightly_job_loads_and_backs_up_while_it_serves(db, cli, monkeypatch):
@@ -230,6 +229,7 @@ def test_a_nightly_job_loads_and_backs_up_while_it_serves(db, cli, monkeypatch):
         assert cli("backup copy.duckdb").code == 0
         assert "--force" in cli("backup copy.duckdb").err
         assert "itself" in cli("backup uusql.duckdb --force").err
+        assert "being served" in cli("backup uusql.duckdb --force --db copy.duckdb").err
         listed = server.get("/recommend?user=51").rows
     copied = cli("recommend 51 --format json --db copy.duckdb").json
     assert listed == [pytest.approx(row) for row in copied]
@@ -265,6 +265,8 @@ def test_read_only_servers_pick_up_a_new_file_and_drop_no_request(db, cli):
                 assert best not in server.get("/recommend?user=3").items
             published.write_bytes(b"half a file")
             first.logged("the new file cannot be served")
+            assert cli("backup --force", published).code == 0
+            first.logged("now serving")
         finally:
             done.set()
         assert asking.result() == {200}

@@ -21,6 +21,7 @@ from uusql.engines import served
 from uusql.tasks.load_summary import LoadSummary
 
 POLL_SECONDS = 0.1
+_LAST_CALL_SECONDS = 3
 
 
 class Handover:
@@ -102,6 +103,13 @@ def do_next_job(folder: Path, tasks: dict[str, Callable[..., LoadSummary | None]
         _write(job.with_suffix(".done"), reply)
     finally:
         job.unlink(missing_ok=True)
+
+
+def let_replies_be_read(folder: Path) -> None:
+    """Before the folder goes. A command that was interrupted never reads its reply."""
+    deadline = time.monotonic() + _LAST_CALL_SECONDS
+    while any(folder.glob("*.done")) and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS)
 
 
 def _in_words(summary: LoadSummary) -> dict[str, Any]:

@@ -73,6 +73,7 @@ class Owner(Keeper):
                 self.say(Note("job_failed", cause=error))
             if self._is_wanted or time.monotonic() - self._trained > self.train_every:
                 self._train()
+        handover.let_replies_be_read(self._jobs)
 
     def _require_weights(self) -> None:
         settings = self._recommender.settings()

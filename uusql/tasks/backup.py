@@ -4,6 +4,7 @@ from pathlib import Path
 
 from uusql.core import paths
 from uusql.core.errors import UusqlError
+from uusql.engines.instance import Instance, InUseError
 from uusql.store.database import Database
 
 
@@ -28,10 +29,19 @@ def back_up(database: Database, named: Path, *, force: bool) -> None:
             session.rows("COPY FROM DATABASE uusql TO backup")
         session.rows("CHECKPOINT backup")
     try:
-        if target.exists():  # whoever is writing to it would lose their writes
-            instance.attach(target, "replaced", write=False)
-            instance.detach("replaced")
+        _require_no_writer(instance, target)
         Path(f"{target}.wal").unlink(missing_ok=True)
         work.replace(target)
     finally:
         work.unlink(missing_ok=True)
+
+
+def _require_no_writer(instance: Instance, path: Path) -> None:
+    """Whoever is writing to a file that gets replaced loses their writes."""
+    try:
+        instance.attach(path, "replaced", write=False)
+    except InUseError:
+        raise
+    except UusqlError:  # it is not there, or is no database
+        return
+    instance.detach("replaced")
