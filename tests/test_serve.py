@@ -1,5 +1,6 @@
 """What the server answers, and what it refuses."""
 
+import asyncio
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,8 @@ from tests.support import SMALL
 from uusql import Recommender, UusqlError
 from uusql.core.wording import texts
 from uusql.server import limits, replies
+from uusql.server.metrics import Metrics
+from uusql.server.queues import Queue
 
 FILTERS = ("--filter", "in_stock=stock > 0 -- secret", "--filter", "low=item_id < 20")
 JSON = {"Content-Type": "application/json"}
@@ -93,6 +96,25 @@ def test_requests_at_once_get_what_each_would_alone(shop, films):
         alone = [server.get(path).json for path in paths]
         with ThreadPoolExecutor(16) as pool:
             assert [reply.json for reply in pool.map(server.get, paths * 2)] == alone * 2
+
+
+def test_a_queue_does_alike_requests_together_and_gives_up_on_old_ones(monkeypatch):
+    def work(asked):
+        batches.append(asked)
+        return asked
+
+    async def ask(*requests):
+        queue = Queue("reads", 1, 10, Metrics())
+        waiting = [queue.together(request[0], work, request) for request in requests]
+        answers = await asyncio.gather(*waiting, return_exceptions=True)
+        queue.close()
+        return [getattr(answer, "code", answer) for answer in answers]
+
+    batches = []
+    assert asyncio.run(ask("a1", "b1", "a2")) == ["a1", "b1", "a2"]
+    monkeypatch.setattr(limits, "WAIT_SECONDS", -1)
+    assert asyncio.run(ask("a3", "a4")) == ["overloaded"] * 2
+    assert batches == [["a1", "a2"], ["b1"]]
 
 
 @pytest.mark.parametrize("settings", [{}, {"fallback": "popular"}, {"where": "item_id > 99"}])

@@ -4,6 +4,7 @@ import http.client
 import io
 import itertools
 import os
+import re
 import shutil
 import signal
 import threading
@@ -14,6 +15,7 @@ from pathlib import Path
 import pytest
 
 from tests.servers import Server, reply_on, wait_until
+from tests.support import SMALL
 from uusql import Recommender
 from uusql.store import receipts
 from uusql.tasks.edit import Event, Post
@@ -173,15 +175,18 @@ def test_a_post_that_breaks_a_constraint_fails_alone(small_db):
         assert recommender.sql("SELECT count(*) FROM uusql_receipts").rows == [(2,)]
 
 
-def test_training_aside_fits_one_state_and_lets_events_in(db, shop_file):
+@pytest.mark.parametrize("has_ratings", [False, True])
+def test_training_aside_fits_one_state_and_lets_events_in(db, has_ratings):
     def write(*_):
-        pool.submit(recommender.rate, 1000, next(items)).result()
+        pool.submit(recommender.rate, 1000, next(items), 1).result()
 
-    items, weights = itertools.cycle(range(30)), "FROM item_weights ORDER BY ALL"
+    items, weights = itertools.count(10), "FROM item_weights ORDER BY ALL"
     with Recommender(db, write=True) as recommender, ThreadPoolExecutor(1) as pool:
+        if has_ratings:
+            recommender.load(SMALL, replace=True)
+        expected = [pytest.approx(row) for row in recommender.sql(weights).rows]
         recommender.train_aside(write)
-        assert recommender.info()["events_since"] > 1
-        expected = [pytest.approx(row) for row in stored(shop_file, weights)]
+        assert recommender.info()["events_since"] == next(items) - 10 > 1
         assert recommender.sql(weights).rows == expected
 
 
@@ -238,6 +243,17 @@ def test_a_nightly_job_loads_and_backs_up_while_it_serves(db, cli, monkeypatch):
         assert stored("copy.duckdb", query) == stored(db, query)
     # The killed server's folder is still there, and misleads nobody.
     assert cli("load night/new.csv --append --user who --item what --no-train").code == 0
+
+
+def test_a_failure_tells_the_log_and_not_the_caller(db, cli):
+    Path("items.csv").write_text("item_id,title,stock\n1,Mug\x1b[2J,9\n")
+    with Server(db, "--filter", "odd=if(stock > 5, error(title), true)") as server:
+        assert cli("load --items items.csv --append").code == 0
+        reply = server.get("/recommend?user=3&filter=odd")
+        assert reply.fault == (500, "server_failed", None)
+        assert not re.search("stock|Mug", reply.text)
+        assert "Mug\\x1b[2J" in server.logged("a request failed")
+        assert server.get("/recommend?user=3").rows
 
 
 def test_read_only_servers_pick_up_a_new_file_and_drop_no_request(db, cli):

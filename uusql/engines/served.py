@@ -32,7 +32,7 @@ def address(database: Path) -> str | None:
 def announced(database: Path, url: str) -> Iterator[Path]:
     """For the process that holds the database for writing. Yields the folder."""
     own = folder(database)
-    if (own / "lock").exists():
+    if own.is_dir():
         shutil.rmtree(own)
     # Others can neither leave a job in it, nor list the jobs.
     own.mkdir(mode=0o711)

@@ -119,5 +119,5 @@ def _in_words(summary: LoadSummary) -> dict[str, Any]:
 
 def _write(path: Path, content: dict[str, Any]) -> None:
     partial = path.with_suffix(".partial")
-    partial.write_text(json.dumps(content), encoding="utf-8")
+    partial.write_text(json.dumps(content, default=str), encoding="utf-8")
     partial.replace(path)

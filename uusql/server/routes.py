@@ -40,18 +40,12 @@ class Routes:
 
     async def recommend(self, asked: Annotated[forms.UsersList, Query()]) -> Response:
         """The best items for a user."""
-        filters = self._filters(asked)
-
-        def work(users: list[str]) -> list[Result | UusqlError]:
-            with self.keeper.lent() as recommender:
-                outcomes = recommender.recommend_each(users, asked.n, **filters)
-            return [outcomes[user] for user in users]
-
-        result = await self.reads.together((asked.n, *filters.values()), work, asked.user)
-        return replies.rows(result.to_dicts(), result.notes)
+        return await self._list(asked.user, asked)
 
     async def recommend_for_session(self, asked: forms.SessionsList) -> Response:
         """The best items for a basket or session, for a user, or for a user with those on top."""
+        if asked.user and (asked.items, asked.allow, asked.exclude) == (None, None, None):
+            return await self._list(asked.user, asked)
         options = self._filters(asked) | {"allow": asked.allow, "exclude": asked.exclude}
         return await self._ask(
             lambda r: r.recommend(asked.user, asked.n, ratings=asked.items, **options)
@@ -123,6 +117,17 @@ class Routes:
     async def report(self) -> Response:
         """Counts and times, in Prometheus's format."""
         return Response(generate_latest(self.metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+    async def _list(self, user: str, asked: forms.Listing) -> Response:
+        filters = self._filters(asked)
+
+        def work(users: list[str]) -> list[Result | UusqlError]:
+            with self.keeper.lent() as recommender:
+                outcomes = recommender.recommend_each(users, asked.n, **filters)
+            return [outcomes[each] for each in users]
+
+        result = await self.reads.together((asked.n, *filters.values()), work, user)
+        return replies.rows(result.to_dicts(), result.notes)
 
     async def _ask(self, question: Callable[[Recommender], Result]) -> Response:
         def work() -> Response:

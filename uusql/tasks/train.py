@@ -94,14 +94,15 @@ def train_aside(live: Live, progress: Progress) -> None:
     database = live.database
     with database.session() as session, ExitStack() as stack:
         with database.writing(), live.reading() as dataset:
-            before = database.meta
+            before, events = database.meta, event_count(dataset)
             copies = {
                 name: each.but(text=session.scratch(name, f"FROM {each.text}"))
                 for name, each in dataset.tables.items()
+                if name != "ratings" or dataset.formulas  # the stock steps read its other forms
             }
         engine = Duck(database.instance, database.session)
         engine.workers = max(1, engine.workers // 2)
-        still = replace(dataset, engine=engine, tables=copies, memo=Memo())
+        still = replace(dataset, engine=engine, tables={**dataset.tables, **copies}, memo=Memo())
         with ThreadPoolExecutor(1, initializer=_give_way) as aside:
             fitted = fitting(still, before.settings(), progress)
             fit = aside.submit(stack.enter_context, fitted).result()
@@ -110,7 +111,7 @@ def train_aside(live: Live, progress: Progress) -> None:
             old = old or before
             if (old.weights, old.facts.text_items) != (before.weights, before.facts.text_items):
                 raise UusqlError("changed_while_training")
-            return fit.store(session, old)
+            return replace(fit, about=fit.about | {"events": events}).store(session, old)
 
         database.change(store, ("other",))
 
