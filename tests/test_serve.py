@@ -125,7 +125,7 @@ def test_one_query_for_many_users_tells_each_only_their_own(films_file, settings
         except UusqlError as error:
             return str(error)
 
-    users = ["1", "99", "x", "2", "1"]
+    users = ["1", "99", "x", " 2", "1"]
     with Recommender(films_file) as recommender:
         outcomes = recommender.recommend_each(users, 3, **settings)
         told = {u: str(o) if isinstance(o, UusqlError) else o for u, o in outcomes.items()}
@@ -140,6 +140,7 @@ def test_one_query_for_many_users_tells_each_only_their_own(films_file, settings
         (f"/recommend?user={'x' * (limits.TEXT + 1)}", (422, "bad_field", "user")),
         ("/recommend?user=1&where=true", (422, "bad_field", "where")),
         ("/recommend?user=1&filter=stock>0", (422, "no_such_filter", "filter")),
+        ("/recommend?user=%1C", (422, "bad_field", "user")),
         ("/similar", (422, "user_or_item", "item")),
         ("/similar?item=99", (404, "unknown_id", "item")),
         ("/similar?user=1&filter=low", (422, "filters_need_items", "filter")),

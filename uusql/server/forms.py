@@ -12,13 +12,14 @@ from pydantic import (
     StringConstraints,
 )
 
+from uusql.core.ids import as_text
 from uusql.server import limits
 from uusql.tasks import edit
 
 
-def _integer_as_text(value: object) -> object:
+def _trimmed(value: object) -> object:
     """Ids match as text. A fraction, true or false is no id."""
-    return str(value) if type(value) is int else value
+    return as_text(value) if type(value) in (int, str) else value
 
 
 def _in_utc(time: datetime) -> datetime:
@@ -28,12 +29,13 @@ def _in_utc(time: datetime) -> datetime:
         raise ValueError(error) from None
 
 
-Text = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.TEXT)
-]
-Id = Annotated[Text, BeforeValidator(_integer_as_text, json_schema_input_type=int | str)]
+_Short = Annotated[str, StringConstraints(min_length=1, max_length=limits.TEXT)]
+Text = Annotated[_Short, BeforeValidator(_trimmed)]
+Id = Annotated[_Short, BeforeValidator(_trimmed, json_schema_input_type=int | str)]
 Ids = Annotated[list[Id], Field(max_length=limits.LIST)]
-Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
+Number = Annotated[
+    float, Field(strict=True, allow_inf_nan=False, ge=-limits.NUMBER, le=limits.NUMBER)
+]
 Count = Annotated[int, Field(ge=1, le=limits.N, description="How many.")]
 
 
@@ -49,7 +51,7 @@ class Listing(Form):
         [], max_length=limits.LIST, description="Names of the server's filters. All must hold."
     )
     min_ratings: int = Field(
-        0, ge=0, le=10**12, description="Only items with at least this many ratings."
+        0, ge=0, le=limits.NUMBER, description="Only items with at least this many ratings."
     )
 
 
@@ -98,9 +100,7 @@ class Event(Form):
     rated_at: Annotated[datetime, AfterValidator(_in_utc)] | None = Field(
         None, description="ISO 8601, in UTC unless it has a zone, or Unix time. Default: now."
     )
-    quantity: Annotated[Number, Field(ge=-1e12, le=1e12)] | None = Field(
-        None, description="A negative one is a return."
-    )
+    quantity: Number | None = Field(None, description="A negative one is a return.")
     order_id: Id | None = None
     event: Text | None = Field(None, description="Its kind, such as view or purchase.")
 

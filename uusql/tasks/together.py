@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from uusql.core.errors import UnknownUserError, UusqlError
-from uusql.core.ids import is_integer
+from uusql.core.ids import as_text, is_integer
 from uusql.core.result import Result
 from uusql.core.wording import Note
 
@@ -13,13 +13,13 @@ Outcomes = dict[str, Result | UusqlError]
 
 def each_list(ask: Ask, users: Sequence[str]) -> Outcomes:
     """For each user, what asking for them alone would have returned or raised."""
-    distinct = list(dict.fromkeys(users))
+    distinct = list(dict.fromkeys(map(as_text, users)))
     outcomes: Outcomes = {}
     # One id that is no integer would make all of an answer's ids text.
     for integers in (True, False):
         if alike := [user for user in distinct if is_integer(user) is integers]:
             outcomes |= _split(ask, alike)
-    return outcomes
+    return {user: outcomes[as_text(user)] for user in users}
 
 
 def _split(ask: Ask, users: list[str]) -> Outcomes:
