@@ -11,7 +11,6 @@ import asyncio
 import json
 import os
 import random
-import shutil
 import socket
 import statistics
 import subprocess
@@ -27,7 +26,7 @@ from urllib.request import Request, urlopen
 import duckdb
 import uvloop
 from environment import ENV, HERE, WORK, peers_python, print_table
-from processes import UUSQL
+from processes import UUSQL, fresh
 
 CLIENTS, BUSY, CROWD = 16, 128, 1000
 FOLDER = WORK / "serving"
@@ -182,12 +181,9 @@ def peers_run(train: Path, traffic: Traffic, seconds: float) -> Run:
 
 
 def database(train: Path) -> Path:
-    """A fresh copy for the server to write to. The first run keeps the original."""
-    built, served = FOLDER / "built.duckdb", FOLDER / "served.duckdb"
-    if not built.exists():
-        subprocess.run([UUSQL, "load", train, "--db", built], env=ENV, check=True, stdout=2)
-    Path(f"{served}.wal").unlink(missing_ok=True)
-    return Path(shutil.copyfile(built, served))
+    path = fresh(FOLDER / "served.duckdb")
+    subprocess.run([UUSQL, "load", train, "--db", path], env=ENV, check=True, stdout=sys.stderr)
+    return path
 
 
 def tell_of_memory(server: Server, traffic: Traffic, requests: int, seconds: float) -> None:
@@ -210,7 +206,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=float, default=8, help="for each row of the table")
     parser.add_argument("--requests", type=int, default=100_000, help="over which to watch memory")
-    parser.add_argument("--most-seconds", type=float, default=110, help="for watching memory")
+    parser.add_argument("--most-seconds", type=float, default=120, help="for watching memory")
     options = parser.parse_args()
     if "UUSQL_GOWALLA_DATA" not in os.environ:
         sys.exit("set UUSQL_GOWALLA_DATA to the folder that holds Gowalla's train.parquet")
@@ -230,6 +226,8 @@ def main() -> None:
             tell_of_memory(server, traffic, options.requests, options.most_seconds)
         server.ask("/train", b"{}")
         training = traffic.run(server, seconds, writing=0.1)
+        if server.ask("/train")["rows"][0]["state"] != "running":
+            sys.exit("the training ended before its row did; lower --seconds")
     header = ["", "Answers a second", "List, ms", "Event, ms", "Server's CPU an answer, ms"]
     print_table(
         header,
