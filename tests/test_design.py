@@ -97,7 +97,8 @@ def test_pruning_keeps_most_candidates_from_being_sorted(sample, monkeypatch, op
 
 def test_every_message_is_used_and_python_is_never_told_a_flag():
     code = "\n".join(SOURCES.values())
-    assert [name for name in texts() if json.dumps(name) not in code] == []
+    codes = {name.removeprefix("http_") for name in texts()}
+    assert [name for name in codes if json.dumps(name) not in code] == []
     with pytest.raises(uusql.UsageError) as refused:
         Settings().family.check(Settings(min_neighbors=40))
     assert (refused.value.code, refused.value.fields) == (
