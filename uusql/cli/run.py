@@ -4,6 +4,7 @@ import io
 import os
 import re
 import shutil
+import signal
 import sys
 import tempfile
 import threading
@@ -42,13 +43,21 @@ def run(arguments: list[str]) -> int:
     return code or 0
 
 
+def _terminated(number: int, _: object) -> None:
+    if not terminal.wind_down():
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+
 def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     # One folder for all temporary files, so that Ctrl-C leaves none behind.
     tempfile.tempdir = folder = tempfile.mkdtemp(prefix="uusql-")
-    codes = []
+    codes: list[int] = []
+    # Not Thread.join, after whose interruption a running thread may count as ended.
+    done = threading.Event()
 
     def work() -> None:
         try:
@@ -58,16 +67,17 @@ def main() -> NoReturn:
         except BaseException:
             traceback.print_exc()
             codes.append(1)
+        done.set()
 
     # A query holds its thread until it ends, so the main thread only waits for Ctrl-C.
     # Every write is all or nothing, which makes it safe to leave at any moment.
-    worker = threading.Thread(target=work, daemon=True)
-    worker.start()
-    while worker.is_alive():
+    signal.signal(signal.SIGTERM, _terminated)
+    threading.Thread(target=work, daemon=True).start()
+    while not done.is_set():
         try:
-            worker.join(0.2)
+            done.wait(0.2)
         except KeyboardInterrupt:
-            if not terminal.handed_over.is_set():
+            if not (terminal.handed_over.is_set() or terminal.wind_down()):
                 terminal.interrupted()
                 break
     shutil.rmtree(folder, ignore_errors=True)

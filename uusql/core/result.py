@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, overload
 
+from uusql.core.wording import Note
+
 _MOST_SHOWN = 100
 
 
@@ -67,6 +69,11 @@ class Result(Sequence[Any]):
     def column(self, name: str) -> list[Any]:
         index = self.columns.index(name)
         return [row[index] for row in self.rows]
+
+    def notes_on_unscored(self) -> list[str]:
+        """The `reasons` as notes, for a format that has no place for them."""
+        rows = zip(self, self.reasons, strict=False)
+        return [Note("no_score_for", item=row.item_id, why=why) for row, why in rows if why]
 
     def to_dicts(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
