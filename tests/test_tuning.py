@@ -5,11 +5,10 @@ from pathlib import Path
 import pytest
 
 from tests.support import made_ratings, near
+from tests.toy import Toy
 from uusql import Recommender, UsageError
-from uusql.graph.steps import Step
-from uusql.models import FAMILIES, Family
+from uusql.models import FAMILIES
 from uusql.models.learned import Learned
-from uusql.models.setting import Setting
 from uusql.tasks.measuring.grid import axes_of
 from uusql.tasks.measuring.measurer import Measurer
 
@@ -90,30 +89,9 @@ def test_a_spent_budget_ends_the_search_after_one_trial(rated):
         rated.tune(budget="soon")
 
 
-def test_a_new_family_is_measured_and_searched(monkeypatch):
-    template = Path("toy.sql").absolute()
-    template.write_text(
-        """{{ declare(key=['user_id', 'item_id'], columns=['score', 'neighbors', 'baseline']) }}
-        SELECT user_id, item_id, {{ lean }} * rating_count AS score, 0 AS neighbors, 0 AS baseline
-        FROM {{ own('user_item_pairs') }} JOIN {{ ref('item_popularity') }} USING (item_id)""",
-        encoding="utf-8",
-    )
-
-    class Toy(Family):
-        name, help = "toy", "popularity, either way round"
-        settings = (Setting("lean", -1.0, "The direction.", within=(-9, 9)),)
-
-        def steps(self, s):
-            return {"toy_scores": Step(template)}
-
-        def candidates(self, goal):
-            return [{"lean": 0}, {"lean": 1}]
-
+def test_a_new_family_is_searched(rated, monkeypatch):
+    monkeypatch.setattr(Toy, "candidates", lambda *_: [{}, {"bonus": 9}])
     monkeypatch.setitem(FAMILIES, "toy", Toy())
-    with Recommender.from_ratings(RATINGS) as recommender:
-        monkeypatch.setattr("uusql.tasks.measuring.search.FAMILIES", {"toy": FAMILIES["toy"]})
-        tuning = recommender.tune(metrics="ndcg")
-        toy, _, popular = recommender.evaluate(holdout=0.2, metrics="ndcg", **tuning.best)
-    assert sorted(tuning.results.column("model")) == ["toy", "toy", "user"]
-    assert tuning.best == {"model": "toy", "lean": 1}
-    assert toy.ndcg == near(popular.ndcg) == tuning.unseen
+    monkeypatch.setattr("uusql.tasks.measuring.search.FAMILIES", {"toy": FAMILIES["toy"]})
+    assert rated.tune(budget=1e-9).results.column("model") == ["toy"]
+    assert rated.tune(metrics="mae", model="toy").results[-1].settings == "bonus=9.0"

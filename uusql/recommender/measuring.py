@@ -52,8 +52,9 @@ class Measuring(Base):
             measurer = Measurer(
                 self._reader, names, cutoffs(n), relevant_from, max_users, self.progress
             )
-            file = Path(per_user).expanduser() if per_user else None
-            target = file and FileTarget(self._database, file, force)
+            target = None
+            if per_user is not None:
+                target = FileTarget(self._database, Path(per_user).expanduser(), force)
             return evaluation.evaluate(measurer, data, split, grid, lists, target)
 
     def tune(
@@ -98,9 +99,10 @@ class Measuring(Base):
                 measurer, data, unstated if budget is None else tuning.seconds(budget)
             )
             data.check(given)
-            fixed = next(iter(given.combinations.values()))
-            search = Search(meta, data, fixed, predicts=bool(set(ERRORS) & set(names)))
-            return tuner.tune(split, given if is_grid else search)
+            if is_grid:
+                return tuner.try_grid(split, given)
+            (fixed,) = given.combinations.values()
+            return tuner.search(split, Search(meta, data, fixed, bool(set(ERRORS) & set(names))))
 
     @contextmanager
     def _data(self, steps: Steps | None) -> Iterator[evaluation.Data]:

@@ -115,7 +115,7 @@ def _lineup(data: Data, grid: Grid) -> list[Model]:
 def _name(settings: Settings, options: Options, varied: Sequence[str]) -> str:
     kinds = [shown(options, name) for name in varied if name in ("preset", "model")]
     values = [f"{n}={options[n]}" for n in varied if n in options and n not in ("preset", "model")]
-    return " ".join([*(kinds or [settings.model]), *values]) + " + blend" * settings.blend
+    return " ".join([*(kinds or [settings.model]), *values, *["+ blend"] * settings.blend])
 
 
 def _table(

@@ -13,7 +13,7 @@ from uusql.engines.engine import Frame, Pile
 from uusql.graph.quoting import Sql, listed
 from uusql.graph.render import render
 from uusql.models.settings import Settings
-from uusql.plans.lists import rows_per_list
+from uusql.plans.batches import rows_per_list
 from uusql.plans.stages import Stage
 from uusql.tasks import checks
 from uusql.tasks.answers import lists_in_blocks, pairs_in_blocks

@@ -10,7 +10,7 @@ from uusql.core.facts import Facts
 from uusql.models import FAMILIES, events, lists
 from uusql.models.family import Family, Goal
 from uusql.models.settings import Settings
-from uusql.plans.lists import rows_per_list
+from uusql.plans.batches import rows_per_list
 from uusql.store.meta import Meta
 from uusql.tasks import checks
 from uusql.tasks.measuring import entries

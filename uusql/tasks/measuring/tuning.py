@@ -3,9 +3,10 @@
 import math
 import re
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -13,13 +14,13 @@ from uusql.core.errors import UsageError, UusqlError
 from uusql.core.result import Result
 from uusql.core.wording import Note
 from uusql.models.settings import Settings
-from uusql.plans.lists import rows_per_list
+from uusql.plans.batches import rows_per_list
 from uusql.tasks.dataset import Dataset
 from uusql.tasks.measuring import entries, plots
 from uusql.tasks.measuring.entries import Model
 from uusql.tasks.measuring.evaluation import Data
 from uusql.tasks.measuring.grid import Grid, Options, shown
-from uusql.tasks.measuring.measurer import ROWS_BEFORE_SAMPLING, Exam, Measurer
+from uusql.tasks.measuring.measurer import ROWS_BEFORE_SAMPLING, Exam, Measurer, list_rules
 from uusql.tasks.measuring.metrics import ERRORS, LOWER_IS_BETTER
 from uusql.tasks.measuring.search import Search, Trial, kept
 from uusql.tasks.measuring.splits import Split
@@ -84,60 +85,73 @@ class Tuner:
     _started: float = field(default_factory=time.monotonic)
     _longest: float = 0
 
-    def tune(self, split: Split, plan: Grid | Search) -> Tuning:
-        data, measurer, metric = self.data, self.measurer, self.measurer.metrics[0]
-        if isinstance(plan, Grid):
-            # Settings with the same similarities come together, so that those are computed once.
-            first = {s: plan.combinations[s] for s in sorted(plan.combinations, key=_similarities)}
-            models = list(first)
-        else:
-            first = plan.starts()
-            models = list(first)[:1]
-        if not models:
+    def try_grid(self, split: Split, grid: Grid) -> Tuning:
+        # Settings with the same similarities come together, so that those are computed once.
+        models = sorted(grid.combinations, key=_similarities)
+        trials = [(settings, grid.combinations[settings]) for settings in models]
+        self.measurer.note(*grid.notes)
+        by_time = self.data.follows_time(models)
+        return self._tune(split, models, lambda _: trials, grid.varied, by_time=by_time)
+
+    def search(self, split: Split, search: Search) -> Tuning:
+        metric, starts = self.measurer.metrics[0], search.starts()
+        if not starts:
             raise UsageError("nothing_to_try", metric=metric)
+        trials = partial(self._searched, search, starts)
+        tuning = self._tune(split, list(starts)[:1], trials, None, by_time=True)
+        tuning.results.notes += [Note("tuned_for_errors")] * (metric in ERRORS)
+        return tuning
+
+    def _tune(
+        self,
+        split: Split,
+        models: list[Settings],
+        trials: Callable[[Exam], Iterable[Trial]],
+        varied: list[str] | None,
+        *,
+        by_time: bool,
+    ) -> Tuning:
+        """`models` decide how many users are measured, and whether repeats count."""
+        data, measurer = self.data, self.measurer
 
         def default(dataset: Dataset, seed: int) -> Split:
-            is_timed = isinstance(plan, Search) or data.follows_time(models)
-            by_time = Split(seed=seed).by_time(dataset) if is_timed else None
-            return by_time or Split(holdout=0.2, seed=seed)
+            timed = Split(seed=seed).by_time(dataset) if by_time else None
+            return timed or Split(holdout=0.2, seed=seed)
 
-        outer = _outer(split) if split.given else default(data.stored, split.seed)
-        outer = outer.settled(data.stored)
-        # The stored settings are tested too, and may be the slower.
-        tested = [*models, data.settings.but(repeats=False, repeats_where="none")]
-        with measurer.exam(data.stored, outer, 0, tested, "Testing") as final, ExitStack() as stack:
-            training = final.fold.training
-            if split.test is not None:
-                inner = default(training, split.seed + 1)
-            else:
-                inner = _inner(split if split.given else outer).settled(training)
-            exams = [
-                stack.enter_context(measurer.exam(training, inner, number, models, "Searching"))
-                for number in range(inner.count)
-            ]
-            is_search = isinstance(plan, Search)
-            self._try_all(
-                exams, self._searched(plan, first, exams[0]) if is_search else first.items()
-            )
-            stack.close()
-            winner = Model("the winner", self.tried[0][0], data.stepped.formulas)
-            unseen = self._measure([final], winner)[0]
-            stored = Model("the stored settings", data.settings, data.stored.formulas)
-            before = None
-            if (stored.settings, stored.formulas) == (winner.settings, winner.formulas):
-                before = unseen
-            elif data.settings.predicts or metric not in ERRORS:
-                before = self._measure([final], stored)[0]
-        if unseen is None:
-            raise UusqlError("nothing_measured")
+        split = split if split.given else default(data.stored, split.seed)
+        outer = _outer(split).settled(data.stored)
+        # The stored settings are tested too, and may be the slowest.
+        rules = list_rules(models)
+        stored = data.settings.but(repeats=rules.repeats, repeats_where=rules.repeats_where)
+        with measurer.exam(data.stored, outer, 0, [*models, stored], "Testing") as final:
+            rest = final.fold.training
+            inner = _inner(split) if split.test is None else default(rest, split.seed + 1)
+            inner = inner.settled(rest)
+            with ExitStack() as stack:
+                exams = [
+                    stack.enter_context(measurer.exam(rest, inner, number, models, "Searching"))
+                    for number in range(inner.count)
+                ]
+                self._try_all(exams, trials(exams[0]))
+            unseen, before = self._test(final)
 
         notes = [Note("held_out_twice", outer=outer.note, inner=inner.note)]
-        notes += plan.notes if isinstance(plan, Grid) else []
-        notes += measurer.notes.values()
-        notes += [Note("bias_stands_in")] * measurer.has_errors
-        notes += [Note("tuned_for_errors")] * (is_search and metric in ERRORS)
-        varied = plan.varied if isinstance(plan, Grid) else None
-        return Tuning(self._table(varied, unseen, notes), metric, self.tried[0][1], unseen, before)
+        notes += [*measurer.notes.values(), *[Note("bias_stands_in")] * measurer.has_errors]
+        results = self._table(varied, unseen, notes)
+        return Tuning(results, measurer.metrics[0], self.tried[0][1], unseen, before)
+
+    def _test(self, final: Exam) -> tuple[float, float | None]:
+        """The first metric of the winner, and of the stored settings."""
+        data = self.data
+        winner = Model("the winner", self.tried[0][0], data.stepped.formulas)
+        stored = Model("the stored settings", data.settings, data.stored.formulas)
+        unseen = self._measure([final], winner)[0]
+        if unseen is None:
+            raise UusqlError("nothing_measured")
+        if (stored.settings, stored.formulas) == (winner.settings, winner.formulas):
+            return unseen, unseen
+        has_metric = data.settings.predicts or self.measurer.metrics[0] not in ERRORS
+        return unseen, self._measure([final], stored)[0] if has_metric else None
 
     def _searched(
         self, search: Search, starts: dict[Settings, Options], exam: Exam
