@@ -27,7 +27,7 @@ from uusql.tasks.measuring.splits import Split
 
 BUDGET = 600
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
-# A search leaves out a slow model that would cost this many times the cheapest.
+# A search takes a model for slow that would cost this many times the cheapest.
 _MOST_DEARER = 4
 
 
@@ -157,11 +157,18 @@ class Tuner:
         self, search: Search, starts: dict[Settings, Options], exam: Exam
     ) -> Iterator[Trial]:
         costs = {s: exam.users * rows_per_list(s, exam.fold.training.shape) for s in starts}
-        most = max(ROWS_BEFORE_SAMPLING, _MOST_DEARER * next(iter(costs.values())))
-        if slow := [settings.model for settings in starts if costs[settings] > most]:
-            self.measurer.note(Note("too_slow_to_try", models=list(dict.fromkeys(slow))))
-        yield from (trial for trial in starts.items() if costs[trial[0]] <= most)
-        yield from search.variations(self.tried[0][0].family, self.tried)
+        usual = _MOST_DEARER * next(iter(costs.values()))
+        dear = [s for s in starts if costs[s] > usual and not s.family.is_light(s)]
+        if too_slow := [s for s in dear if costs[s] > ROWS_BEFORE_SAMPLING]:
+            models = list(dict.fromkeys(s.model for s in too_slow))
+            self.measurer.note(Note("too_slow_to_try", models=models))
+        # Slow lists must not use up the time that would have improved quick ones.
+        late = dear if self.measurer.has_lists else []
+        for group in ([s for s in starts if s not in late], late):
+            before = self.tried[0][0].family if self.tried else None
+            yield from ((s, starts[s]) for s in group if s not in too_slow)
+            if (leader := self.tried[0][0].family) is not before:
+                yield from search.variations(leader, self.tried)
 
     def _try_all(self, exams: Sequence[Exam], trials: Iterable[Trial]) -> None:
         sign = 1 if self.measurer.metrics[0] in LOWER_IS_BETTER else -1
