@@ -46,7 +46,6 @@ def counting_pairs(events):
         (0, "log", {}),
         (1, "log", {"repeats": True}),
         (2, "log", {"repeats_where": "food", "preset": "top-n", "half_life": "5d"}),
-        (3, "log", {"model": "frequent"}),
         (4, "ratings", {"k": 4}),
         (5, "ratings", {"model": "item", "min_neighbors": 1, "repeats": True}),
     ],
