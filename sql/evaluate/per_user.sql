@@ -1,6 +1,6 @@
 -- One row is a model, a fold, a cutoff and a user, with that user's own metrics.
 SELECT
-    list_extract({{ names }}, entry + 1) AS model,
+    list_extract({{ labels }}, entry + 1) AS model,
     fold,
     n,
     shown_user AS user_id

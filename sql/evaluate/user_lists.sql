@@ -51,7 +51,7 @@ measures AS (
         users.shown_user,
         unnest(['ndcg', 'precision', 'recall', 'mrr', 'hit_rate', 'map', 'novelty']) AS metric,
         unnest([
-            found.gain / list_sum(list_transform(range(users.possible), lambda place: 1 / log2(place + 2))),
+            found.gain / list_sum(list_transform(range(users.possible), LAMBDA place: 1 / log2(place + 2))),
             found.hits / {{ n }},
             found.hits / users.relevant,
             1 / found.first_rank,

@@ -137,7 +137,7 @@ def _write(
     target: FileTarget, frame: DuckFrame, scores: Sql, names: list[str], metrics: Sequence[str]
 ) -> None:
     own = [metric for metric in metrics if metric not in OF_ALL_USERS]
-    rows = render("evaluate/per_user", scores=scores, names=names, metrics=own)
+    rows = render("evaluate/per_user", scores=scores, labels=names, metrics=own)
     ids = Sql(f"SELECT CAST(shown_user AS STRING) AS id FROM {scores}")
     target.check(frame, frame.session.value(f"SELECT count(*) FROM ({rows})"), ids)
     target.write(frame, rows, None)
