@@ -209,11 +209,13 @@ def test_users_are_sampled_by_what_the_model_costs(rated, monkeypatch):
 
     def is_sampled(**options):
         notes = rated.evaluate(test=TEST, metrics="rmse", **options).notes
-        return any("a sample of 5 of 27" in note for note in notes)
+        return any("a sample of" in note for note in notes)
 
     assert is_sampled(model="user")
     assert is_sampled(model="bias", max_users=5)
     assert not is_sampled(model="bias")
+    monkeypatch.setattr("uusql.tasks.measuring.measurer.ROWS_BEFORE_SAMPLING", 30 * len(RATINGS))
+    assert not is_sampled(model="hybrid")
 
 
 def test_the_command_shows_intervals_and_draws(cli, small_db):

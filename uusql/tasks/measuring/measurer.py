@@ -130,7 +130,9 @@ class Measurer:
     def _sampled(self, fold: Fold, models: Sequence[Settings], seed: int) -> tuple[Sql, int]:
         most = self.max_users
         if most is None:
-            cost = max(1, *(rows_per_list(each, fold.training.shape) for each in models))
+            shape = fold.training.shape
+            # Users share the items' similarities, so none costs more than a pass over the ratings.
+            cost = min(shape.ratings, max(1, *(rows_per_list(each, shape) for each in models)))
             most = max(_FEWEST_SAMPLED, int(ROWS_BEFORE_SAMPLING / cost))
         if not most or fold.users <= most:
             return fold.test, fold.users
