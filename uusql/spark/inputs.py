@@ -138,7 +138,7 @@ class Inputs:
         spark.sql(rows).write.parquet(folder := self.work.new_folder("given"))
         titles = Sql("SELECT 0L AS item_id, '' AS title LIMIT 0")
         if "title" in events.chosen:
-            values = {"has_quantity": "quantity" in events.chosen}
+            values = {"columns": events.facts.event_columns}
             described = events.query(numbered=False, titled=True)
             titles = render("store/log_titles", "spark", events=described, **values)
         stored = first_settings(dated=bool(events.profile.dated)) if events.is_log else {}
