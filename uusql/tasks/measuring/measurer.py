@@ -13,7 +13,7 @@ from uusql.engines.engine import Frame, Pile
 from uusql.graph.quoting import Sql, listed
 from uusql.graph.render import render
 from uusql.models.settings import Settings
-from uusql.plans.lists import rows_per_list
+from uusql.plans.batches import rows_per_list
 from uusql.plans.stages import Stage
 from uusql.tasks import checks
 from uusql.tasks.answers import lists_in_blocks, pairs_in_blocks
@@ -130,7 +130,9 @@ class Measurer:
     def _sampled(self, fold: Fold, models: Sequence[Settings], seed: int) -> tuple[Sql, int]:
         most = self.max_users
         if most is None:
-            cost = max(1, *(rows_per_list(each, fold.training.shape) for each in models))
+            shape = fold.training.shape
+            # Users share the items' similarities, so none costs more than a pass over the ratings.
+            cost = min(shape.ratings, max(1, *(rows_per_list(each, shape) for each in models)))
             most = max(_FEWEST_SAMPLED, int(ROWS_BEFORE_SAMPLING / cost))
         if not most or fold.users <= most:
             return fold.test, fold.users
