@@ -1,17 +1,35 @@
 -- One row is a user and an item that has a score, with the score clamped to the rating scale.
 {% set marked = fallback != 'none' %}
 {{ declare(key=['user_id', 'item_id'], columns=['prediction', 'score', 'neighbors'] + ['source'] * marked) }}
-{% macro select(is_rating, source) -%}
-SELECT user_id, item_id,
-{%- if is_rating %} least(greatest(score, lowest), highest){% else %} CAST(NULL AS DOUBLE){% endif %} AS prediction, score, neighbors
-{%- if marked %}, {{ source }} AS source{% endif %}
-{%- endmacro %}
-{% set with_scale %}{% if predicts %} CROSS JOIN {{ ref('rating_scale') }} AS scale{% endif %}{% endset %}
-{{ select(predicts, model) }}
-FROM {{ own('scores') }} AS scores{{ with_scale }}
-{% if fills %}
-UNION ALL
-{{ select(fallback == 'bias', fallback) }}
-FROM {{ own('fallback_scores') }} AS filling{{ with_scale }}
-ANTI JOIN {{ own('scores') }} AS scores USING (user_id, item_id)
+{% set clamped = 'least(greatest(score, lowest), highest)' | safe %}
+SELECT
+    user_id, item_id,
+    {% if not predicts %}
+    CAST(NULL AS DOUBLE) AS prediction,
+    {% elif fills and fallback == 'popular' %}
+    CASE WHEN is_own THEN {{ clamped }} END AS prediction,
+    {% else %}
+    {{ clamped }} AS prediction,
+    {% endif %}
+    {% if fills %}
+    score, neighbors, CASE WHEN is_own THEN {{ model }} ELSE {{ fallback }} END AS source
+-- The fallback answers where the model does not. Unlike a join, a union lets a filter reach both.
+FROM (
+    SELECT
+        user_id, item_id, coalesce(max(score), max(filling)) AS score, max(neighbors) AS neighbors,
+        max(score) IS NOT NULL AS is_own
+    FROM (
+        SELECT user_id, item_id, score, NULL AS filling, neighbors FROM {{ own('scores') }} AS scored
+        UNION ALL
+        SELECT user_id, item_id, NULL AS score, score AS filling, neighbors FROM {{ own('fallback_scores') }} AS filled
+    ) AS offers
+    GROUP BY item_id, user_id
+) AS scores
+    {% else %}
+    score, neighbors{% if marked %}, {{ model }} AS source{% endif %}
+
+FROM {{ own('scores') }} AS scores
+    {% endif %}
+{% if predicts %}
+CROSS JOIN {{ ref('rating_scale') }} AS scale
 {% endif %}

@@ -1,6 +1,6 @@
 """The macros: questions put to the stored views, so that they follow any that is replaced."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -38,13 +38,7 @@ def macros(graph: Graph, settings: Settings) -> Iterator[tuple[str, str, Relatio
         """No view has a user or an item without ratings, so their rows are made here."""
         if settings.needs_history:
             return narrowed
-        bare = replace(graph, tables={name: graph.tables[name] for name in ("ratings", "items")})
-        views = {
-            name: view
-            for name, view in graph.tables.items()
-            if name not in graph.steps or "known_users" not in bare.rests_on(name)
-        }
-        parts = [narrowed.own(step), rest(replace(graph, tables=views)).own(step)]
+        parts = [narrowed.own(step), rest(_written_out(graph, ["known_users"])).own(step)]
         return narrowed.giving(**{step: graph.template("plans/pruning/both", parts=parts)})
 
     def for_user(query: Relation) -> Relation:
@@ -61,7 +55,13 @@ def macros(graph: Graph, settings: Settings) -> Iterator[tuple[str, str, Relatio
         wanted = {"user_id": user, "item_id": NOBODY}
         rest = partial(Narrowed, wanted=wanted, given={"user_item_pairs": unknown})
         by_pair = with_rest(by_pair, "predictions", rest)
-        query = pairs.predict(by_pair, rows) if name == "predict" else pairs.explain(by_pair, rows)
+        if name == "predict":
+            query = pairs.predict(by_pair, rows)
+        else:
+            # Each view that is named is planned anew, with all before it. These steps share one.
+            shared = _written_out(graph, settings.family.contributions(settings).values())
+            score = {"predictions": by_pair.own("predictions")}
+            query = pairs.explain(replace(by_pair, graph=shared).giving(**score), rows)
         yield name, f"for_user, {parameter}, db := NULL", for_user(query)
 
     values = {"users": users, "n": Sql("n"), "codes": None}
@@ -79,3 +79,14 @@ def macros(graph: Graph, settings: Settings) -> Iterator[tuple[str, str, Relatio
             f"for_{side}, n := 10, db := NULL",
             known(query, side, f"for_{side}"),
         )
+
+
+def _written_out(graph: Graph, firsts: Collection[str]) -> Graph:
+    """With the templates, in place of the views, of some steps and of all that rest on them."""
+    bare = replace(graph, tables={name: graph.tables[name] for name in ("ratings", "items")})
+    views = {
+        name: view
+        for name, view in graph.tables.items()
+        if name not in graph.steps or bare.rests_on(name).isdisjoint(firsts)
+    }
+    return replace(graph, tables=views)
