@@ -1,101 +1,188 @@
-"""Spark with executors in processes of their own: python benchmarks/spark_cluster.py
+"""Spark with executors in processes of their own, on Linux: python benchmarks/spark_cluster.py
 
-Checks the export against DuckDB's while an executor is killed, then measures how work grows.
+Name any of `equality`, `learned`, `default` and `skew` to run only those.
 """
 
 import os
 import signal
-import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 from environment import WORK, print_table, ratings_csv
 
 from uusql import Recommender
-from uusql.spark import export
+from uusql.spark import export, train
 from uusql.spark.session import spark_session
 
 OUT, LOCAL = str(WORK / "spark-out"), WORK / "duckdb-out.parquet"
-BLOCK = 100
+# A user has about ten events, all in one aisle of 100 items. The aisles grow in number.
+SHOP = """
+WITH visits AS (
+    SELECT
+        range AS id,
+        CAST(floor($events / 10 * pow(share(range, 1), 1.3)) AS BIGINT) AS user_id
+    FROM range($events)
+)
+SELECT
+    user_id,
+    user_id % ($events // 50000) * 100 + floor(100 * pow(share(id, 3), 2.5))::BIGINT AS item_id,
+    TIMESTAMP '2024-01-01' + to_seconds(CAST(share(id, 4) * 3e7 AS BIGINT)) AS time
+FROM visits
+"""
 
 
-def check(what: str) -> None:
-    both = f"'{OUT}/*.parquet' a FULL JOIN '{LOCAL}' b USING (user_id, rank)"
-    differs = "a.item_id IS DISTINCT FROM b.item_id OR abs(a.score - b.score) > 1e-9"
-    rows, wrong = duckdb.sql(
-        f"SELECT count(*), count(*) FILTER ({differs}) FROM {both}"
-    ).fetchall()[0]
-    print(f"{what}: {rows:,} rows, {wrong} differ from DuckDB's", flush=True)
+class Cost(NamedTuple):
+    seconds: float
+    """Of processor time, in this process and all below it."""
+    shuffled: int
+
+
+def shop(events: int, *, skewed: bool = False) -> Path:
+    """With `skewed`, a tenth of the events are of one item, and a tenth are one user's."""
+    path = WORK / f"shop-{events}{'-skewed' * skewed}.parquet"
+    if not path.exists():
+        with duckdb.connect() as con:
+            con.execute("CREATE MACRO share(id, salt) AS hash(concat(id, ':', salt)) / 2 ** 64")
+            con.execute(f"CREATE TABLE events AS {SHOP}", {"events": events})
+            if skewed:
+                con.execute("UPDATE events SET item_id = 0 WHERE rowid % 10 = 0")
+                con.execute("UPDATE events SET user_id = 0 WHERE rowid % 10 = 1")
+            con.table("events").write_parquet(str(path))
+    return path
+
+
+def descendants(process: int) -> list[int]:
+    found = []
+    for listing in Path(f"/proc/{process}/task").glob("*/children"):
+        with suppress(OSError):  # a thread has just ended
+            found += map(int, listing.read_text().split())
+    return [each for child in found for each in (child, *descendants(child))]
+
+
+def processor_time() -> float:
+    ticks = 0
+    for process in (os.getpid(), *descendants(os.getpid())):
+        fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+        ticks += sum(map(int, fields[11:15]))
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def members(sequence) -> list:
+    return [sequence.apply(index) for index in range(sequence.size())]
+
+
+def executors(spark) -> list:
+    return members(spark.sparkContext._jsc.sc().statusStore().executorList(False))
+
+
+def cost(spark, job: Callable[[], object]) -> Cost:
+    def shuffled() -> int:
+        time.sleep(1)  # Spark's figures trail its tasks
+        return sum(executor.totalShuffleWrite() for executor in executors(spark))
+
+    before, start = shuffled(), processor_time()
+    job()
+    return Cost(processor_time() - start, shuffled() - before)
+
+
+def on_duckdb(source: Path, **options) -> float:
+    start = time.process_time()
+    with Recommender.from_ratings(source) as recommender:
+        recommender.export(LOCAL, force=True, **options)
+    return time.process_time() - start
+
+
+def check(what: str, key: str = "user_id, rank", same: str = "item_id", near: str = "score"):
+    both = f"'{OUT}/*.parquet' a FULL JOIN '{LOCAL}' b USING ({key})"
+    differs = f"a.{same} IS DISTINCT FROM b.{same} OR abs(a.{near} - b.{near}) > 1e-9"
+    query = f"SELECT count(*), count(*) FILTER ({differs}), max(abs(a.{near} - b.{near}))"
+    rows, wrong, most = duckdb.sql(f"{query} FROM {both}").fetchall()[0]
+    print(f"{what}: {wrong} of {rows:,} differ from DuckDB's; largest gap {most:.0e}", flush=True)
     if wrong:
         sys.exit(1)
 
 
-def executors(spark) -> list:
-    listing = spark.sparkContext._jsc.sc().statusStore().executorList(False)
-    return [listing.apply(index) for index in range(listing.size())]
-
-
 def kill_an_executor(spark) -> None:
-    while not sum(executor.activeTasks() for executor in executors(spark)):
-        time.sleep(0.1)
-    ours = f"CoarseGrainedExecutorBackend.*{spark.sparkContext.applicationId}"
-    os.kill(int(subprocess.check_output(["pgrep", "-f", ours]).split()[0]), signal.SIGKILL)
+    while sum(executor.activeTasks() for executor in executors(spark)) < 2:
+        time.sleep(0.05)
+    for process in descendants(os.getpid()):
+        if b"ExecutorBackend" in Path(f"/proc/{process}/cmdline").read_bytes():
+            return os.kill(process, signal.SIGKILL)
 
 
 def equality(spark) -> None:
-    killer = threading.Timer(3, kill_an_executor, [spark])
+    if "UUSQL_RETAIL_DATA" not in os.environ:
+        sys.exit("set UUSQL_RETAIL_DATA to the Online Retail log, as Parquet")
+    source = Path(os.environ["UUSQL_RETAIL_DATA"]).absolute()
+    killer = threading.Thread(target=kill_an_executor, args=[spark], daemon=True)
 
     def progress(label: str, done: int, total: int) -> None:
-        if done == 1:
+        if label == "Finding neighbors" and done == total:
             killer.start()
 
-    sample = ratings_csv("sample")
-    Recommender.from_ratings(sample).export(LOCAL, force=True)
-    export(spark, str(sample), OUT, force=True, block_users=250, progress=progress)
-    killer.join()
-    assert any(not executor.isActive() for executor in executors(spark))
-    check("sample, all users, an executor killed in the second block")
-
-    course = ratings_csv("course").parent
-    for blend in (False, True):
-        Recommender.from_ratings(course).export(LOCAL, force=True, users=[320], blend=blend)
-        export(spark, str(course), OUT, force=True, users=[320], blend=blend)
-        check(f"course, user 320, blend {blend}")
+    with Recommender.from_ratings(source) as recommender:
+        train(spark, source.as_uri(), OUT, force=True, progress=progress)
+        assert any(not executor.isActive() for executor in executors(spark))
+        weights = recommender.sql("FROM item_weights").to_arrow()
+        duckdb.from_arrow(weights).write_parquet(str(LOCAL))
+        check("Weights, with an executor killed", "item_id, neighbor_id", "item_id", "weight")
+        recommender.export(LOCAL, force=True)
+        recommender.train(weights=OUT)
+        recommender.export_on_spark(spark, OUT, force=True)
+        check("Lists from those weights")
 
 
-def growth(spark, name: str) -> list[str]:
-    """The second of two blocks, so that the shared steps are not counted."""
-    marks = []
+def learned(spark) -> None:
+    rows = []
+    for events in (10**6, 10**7):
+        source = shop(events)
+        local = on_duckdb(source)
+        spent = cost(spark, lambda uri=source.as_uri(): export(spark, uri, OUT, force=True))
+        check(f"{events:,} events: {local:.0f} s, {spent}")
+        figures = f"{local:.0f} s", f"{spent.seconds:.0f} s", f"{spent.seconds / local:.1f}"
+        rows.append([f"{events:,}", *figures, f"{spent.shuffled / 2**20:,.0f} MiB"])
+    print_table(["Events", "DuckDB", "Spark", "Ratio", "Shuffle"], rows)
 
-    def progress(label: str, done: int, total: int) -> None:
-        if done == 1 or label.startswith("Writing"):
-            time.sleep(1)  # Spark's figures trail its tasks
-            shuffled = sum(executor.totalShuffleWrite() for executor in executors(spark))
-            marks.append((time.perf_counter(), shuffled))
 
-    start, users = time.perf_counter(), range(1, 2 * BLOCK + 1)
-    export(
-        spark,
-        str(ratings_csv(name)),
-        OUT,
-        force=True,
-        users=users,
-        block_users=BLOCK,
-        progress=progress,
-    )
-    (first, before), (second, after) = marks
-    block = second - first - 1
-    per_user = [f"{block / BLOCK * 1000:.0f} ms", f"{(after - before) / BLOCK / 2**20:.2f} MiB"]
-    return [name, f"{first - start - 1 - block:.0f} s", *per_user]
+def default(spark) -> None:
+    source = ratings_csv("1m")
+    local = on_duckdb(source)
+    spent = cost(spark, lambda: export(spark, source, OUT, force=True))
+    check("The default model")
+    figures = f"{local:.0f} s", f"{spent.seconds:.0f} s", f"{spent.shuffled / 2**20:,.0f} MiB"
+    print_table(["Ratings", "DuckDB", "Spark", "Shuffle"], [["1,000,000", *figures]])
+
+
+def skew(spark) -> None:
+    """Planned as for 8 cores. Counts the processor time of every task."""
+    store, gateway = spark.sparkContext._jsc.sc().statusStore(), spark.sparkContext._gateway
+
+    def stages() -> set[tuple[int, int]]:
+        listed = store.stageList(None, False, False, gateway.new_array(gateway.jvm.double, 0), None)
+        return {(each.stageId(), each.attemptId()) for each in members(listed)}
+
+    source, before = shop(10**6, skewed=True), stages()
+    spark.conf.set("spark.sql.leafNodeDefaultParallelism", 8)
+    export(spark, source.as_uri(), OUT, force=True)
+    spark.conf.unset("spark.sql.leafNodeDefaultParallelism")
+    tasks = [task for stage in stages() - before for task in members(store.taskList(*stage, 9999))]
+    metrics = [task.taskMetrics() for task in tasks]
+    times = [each.get().executorCpuTime() / 1e9 for each in metrics if each.isDefined()]
+    print(f"Skewed: {len(times)} tasks took {sum(times):.0f} s, and the longest {max(times):.1f} s")
 
 
 def main() -> None:
+    parts = {each.__name__: each for each in (equality, learned, default, skew)}
+    WORK.mkdir(exist_ok=True)
     with spark_session("local-cluster[2,1,2048]") as spark:
-        equality(spark)
-        rows = [growth(spark, name) for name in ("100k", "1m")]
-    print_table(["Data", "Shared steps", "Time per user", "Shuffle per user"], rows)
+        for name in sys.argv[1:] or parts:
+            parts[name](spark)
 
 
 if __name__ == "__main__":

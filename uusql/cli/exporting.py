@@ -76,6 +76,12 @@ def export(
     if cluster.engine == "spark":
         if table or not out or out == "-":
             raise UsageError("spark_needs_folder")
+        if cluster.weights:
+            if users or similar or filters != ItemFilters():
+                raise UsageError("weights_are_no_lists")
+            count = cluster.train(connection, out, {"force": force, **model})
+            print_lines([f"wrote {count:,} weights to {out}"])
+            return
         options = {"n": n, "users": users, "similar": similar, "by": by, "force": force, **asked}
         summary = cluster.export(connection, out, options)
         print_lines([wording.exported(summary)])

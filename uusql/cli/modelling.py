@@ -57,13 +57,20 @@ def config(
     show(Result(["setting", "value", "default"], rows), output, as_text)
 
 
-def train(*, connection: Connection) -> None:
+def train(
+    *,
+    weights: Annotated[
+        Path | None,
+        Option(metavar="FOLDER", help="Store these, from export --engine spark --weights, instead."),
+    ] = None,
+    connection: Connection,
+) -> None:
     """Fit the learned model's weights to the events as they are now, and store them.
 
     Example: uusql train
     """
     with connection.write() as recommender:
-        recommender.train()
+        recommender.train(weights)
         count = recommender.sql(f"SELECT count(*) FROM {recommender.settings().family.fitted}")[0][
             0
         ]

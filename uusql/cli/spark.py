@@ -31,6 +31,9 @@ class Cluster:
         metavar="NAME=VALUE",
         help="An option of load for --from, such as user=3 or missing=0.",
     )
+    weights: bool = option(
+        False, "--weights", help="In place of lists: the learned model's weights, for train."
+    )
 
     def check(self) -> None:
         if self.engine == "duckdb" and self != Cluster():
@@ -47,6 +50,16 @@ class Cluster:
         given = {"items": self.items, "reading": self._reading(), "progress": terminal.progress}
         with self._session(connection) as spark:
             return export(spark, self.source, out, **given | options)
+
+    def train(self, connection: Connection, out: str, options: dict[str, Any]) -> int:
+        from uusql.spark import train
+
+        if self.source is None:
+            with connection.read() as recommender, self._session(connection) as spark:
+                return recommender.train_on_spark(spark, out, **options)
+        given = {"reading": self._reading(), "progress": terminal.progress}
+        with self._session(connection) as spark:
+            return train(spark, self.source, out, **given | options)
 
     def _session(self, connection: Connection) -> AbstractContextManager[Any]:
         from uusql.spark.session import spark_session

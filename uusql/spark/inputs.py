@@ -48,6 +48,7 @@ class Data:
     """Of a log all events, and of ratings those that count."""
     items: "DataFrame"
     stored_settings: dict[str, Any]
+    takes_back: bool
     weights: "tuple[str, DataFrame] | None" = None
     notes: list[str] = field(default_factory=list)
 
@@ -66,12 +67,11 @@ class Inputs:
         """With `settings`, the stored weights come too if they fit those."""
         self.progress("Copying the events", 0, 0)
         events = local.tables["current_ratings" if local.facts.has_ratings else "all_events"]
-        frames = (self._uploaded(f"FROM {each.text}") for each in (events, local.tables["items"]))
-        data = Data(
-            local.facts, next(frames), next(frames), self.live.database.meta.stored_settings
-        )
+        rows, items = (self._uploaded(each.text) for each in (events, local.tables["items"]))
+        stored = self.live.database.meta.stored_settings
+        data = Data(local.facts, rows, items, stored, local.takes_back)
         if settings and local.weights and local.has_weights_for(settings):
-            data.weights = local.weights[0], self._uploaded(f"FROM {local.weights[1].text}")
+            data.weights = local.weights[0], self._uploaded(local.weights[1].text)
         return data
 
     def read(self, ratings: Any, items: Any, reading: dict[str, Any]) -> Data:
@@ -81,7 +81,7 @@ class Inputs:
         if _is_frame(ratings):
             data, summary = self._of_frame(ratings, options, implicit)
             if items is not None and not _is_frame(items):
-                data.items = self._uploaded(read_items(self.reader, items, options).query)
+                data.items = self._uploaded(f"({read_items(self.reader, items, options).query})")
         else:
             database, titles = self.live.database, None if _is_frame(items) else items
             load = Load(database, ratings, titles, options, False, False, implicit, self.progress)
@@ -131,7 +131,8 @@ class Inputs:
         summary = LoadSummary(implicit=events.is_log)
         summary.tell_of_inputs([events])
         # The order of a log's rows decides only what is taken back.
-        rows = events.query(numbered=not events.is_log or bool(events.profile.unratings))
+        takes_back = not events.is_log or bool(events.profile.unratings)
+        rows = events.query(numbered=takes_back)
         if not events.is_log:
             given = Sql(f"({rows})")
             rows = render("store/current_ratings", "spark", facts=events.facts, events=given)
@@ -142,7 +143,8 @@ class Inputs:
             described = events.query(numbered=False, titled=True)
             titles = render("store/log_titles", "spark", events=described, **values)
         stored = first_settings(dated=bool(events.profile.dated)) if events.is_log else {}
-        return Data(events.facts, self.work.read([folder]), spark.sql(titles), stored), summary
+        data = Data(events.facts, self.work.read([folder]), spark.sql(titles), stored, takes_back)
+        return data, summary
 
     def _table(self, frame: "DataFrame") -> Table:
         from pyspark.errors import AnalysisException
@@ -161,14 +163,14 @@ class Inputs:
         view = self.work.view(placed)
         return Table("the data", view, frame.columns, types, sample, _place, position=Sql("place"))
 
-    def _uploaded(self, query: str) -> "DataFrame":
+    def _uploaded(self, rows: str) -> "DataFrame":
         session, columns = self.reader.session, []
-        for name, kind, *_ in session.rows(f"DESCRIBE {query}"):
+        for name, kind, *_ in session.rows(f"DESCRIBE FROM {rows}"):
             kind = "VARCHAR" if re.fullmatch(_AS_TEXT, kind) else kind.removesuffix("_NS")
             columns.append(f"CAST({identifier(name)} AS {kind}) AS {identifier(name)}")
         file = self.live.database.instance.folder / "upload.parquet"
         try:
-            session.rows(f"COPY (SELECT {', '.join(columns)} FROM ({query})) TO {literal(file)}")
+            session.rows(f"COPY (SELECT {', '.join(columns)} FROM {rows}) TO {literal(file)}")
             self.work.files.upload(file, folder := self.work.new_folder("given"))
         finally:
             file.unlink(missing_ok=True)

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from uusql.core.errors import UsageError, UusqlError
@@ -15,11 +15,12 @@ from uusql.graph.quoting import Sql
 from uusql.graph.relation import Relation, table
 from uusql.graph.render import render
 from uusql.ingest.sources import Reader, Source
+from uusql.models import FAMILIES
 from uusql.models.settings import Settings, comparing, normalized, resolve
 from uusql.spark.engine import Spark, SparkFrame, SparkShelf
 from uusql.spark.inputs import Data, Inputs
 from uusql.spark.session import check_version, configured, spark_errors
-from uusql.spark.target import ABOUT, FolderTarget
+from uusql.spark.target import FolderTarget
 from uusql.spark.work import Work
 from uusql.store.database import Database
 from uusql.store.state import PARTS
@@ -30,6 +31,7 @@ from uusql.tasks.exporting.export import Export, ExportSummary
 from uusql.tasks.live import Live
 from uusql.tasks.request import IdList, Request
 from uusql.tasks.train import fitted
+from uusql.tasks.weights import ABOUT
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -77,8 +79,8 @@ def train(
 
     `Recommender.train(weights=out)` stores them in a local database.
     """
-    options = {"model": "learned", **settings}
-    return Job(spark, out, force, progress, options, None, ratings, None, reading or {}).train(None)
+    job = Job(spark, out, force, progress, settings, ratings=ratings, reading=reading or {})
+    return job.train(None)
 
 
 @dataclass
@@ -116,9 +118,11 @@ class Job:
         with self._request(live, fits=True) as (request, target):
             fit = fitted(request.dataset, request.settings, self.progress)
             frame = SparkFrame(target.work)
+            count = int(frame.rows(f"SELECT count(*) FROM {fit.table}")[0][0])
             target.write(frame, Sql(f"SELECT * FROM {fit.table}"), None)
-            target.work.files.write_text(f"{target.path}/{ABOUT}", json.dumps(fit.about))
-            return int(frame.rows(f"SELECT count(*) FROM {fit.table}")[0][0])
+            about = json.dumps(fit.about | {"weights": count})
+            target.work.files.write_text(f"{target.path}/{ABOUT}", about)
+            return count
 
     @contextmanager
     def _request(
@@ -132,6 +136,8 @@ class Job:
 
         def chosen(stored: dict[str, Any], has_ratings: bool) -> Settings:
             given = comparing(stored, options, side, by) if side else options
+            if fits and not (given.get("model") or resolve(stored, {}).family.fitted):
+                given = given | {"model": next(n for n, f in FAMILIES.items() if f.fitted)}
             return resolve(stored, given, has_ratings=has_ratings)
 
         with spark_errors(), ExitStack() as stack:
@@ -200,4 +206,5 @@ def _dataset(work: Work, data: Data, engine: Spark) -> Dataset:
         tables["current_ratings"] = events.but(name="current_ratings")
     weights = data.weights and (data.weights[0], source("weights", data.weights[1], "other"))
     revisions = dict.fromkeys(PARTS, 0)
-    return Dataset(engine, data.facts, tables, {}, weights, revisions, SparkShelf(work))
+    dataset = Dataset(engine, data.facts, tables, {}, weights, revisions, SparkShelf(work))
+    return replace(dataset, takes_back=data.takes_back)

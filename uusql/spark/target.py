@@ -11,9 +11,8 @@ from uusql.spark.engine import SparkFrame, SparkPile
 from uusql.spark.files import bare, visible
 from uusql.spark.work import Work
 from uusql.tasks.exporting.export import Target
+from uusql.tasks.weights import ABOUT
 
-ABOUT = "_uusql"
-"""The folder, within one of weights, that says how they were fitted."""
 _OURS = rf"part-[^/]*\.parquet|_SUCCESS|_(started|committed)_\d+|(_temporary|{ABOUT})/.*|\..*\.crc"
 _PUBLISHING = "publishing"
 
