@@ -54,6 +54,12 @@ list({{ value | safe }} ORDER BY {{ value | safe }})
 CASE WHEN {{ value | safe }} < 1e-8 THEN {{ value | safe }} ELSE ln(1 + {{ value | safe }}) END
 {%- endmacro %}
 
+{# Whether the aggregate below is quicker than a sort. #}
+{% macro has_heaps() %}yes{% endmacro %}
+
+{# Some rows, with those of one value of a column on one machine. #}
+{% macro spread(rows, column) %}{{ rows }}{% endmacro %}
+
 {# An aggregate: the n-th highest value or, of fewer, the lowest. #}
 {% macro least_of_highest(value, n) -%}
 list_min(max({{ value | safe }}, {{ n }}))

@@ -58,6 +58,12 @@ array({{ value | safe }})
 log1p({{ value | safe }})
 {%- endmacro %}
 
+{% macro has_heaps() %}{% endmacro %}
+
+{% macro spread(rows, column) -%}
+(SELECT /*+ REPARTITION({{ column | safe }}) */ * FROM {{ rows }})
+{%- endmacro %}
+
 {% macro least_of_highest(value, n) -%}
 array_min(slice(sort_array(collect_list({{ value | safe }}), FALSE), 1, max({{ n }})))
 {%- endmacro %}

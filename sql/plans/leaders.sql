@@ -1,3 +1,6 @@
+{% if not has_heaps() %}
+{{ include('plans/ranked_leaders', rows=rows, id=id, measure=measure, n=n, unit=unit) }}
+{% else %}
 -- The rows that reach the n-th highest {{ measure }} of their {{ id }}. Finding that value takes a small
 -- heap, where sorting all rows would cost ten times as much.
 WITH contenders AS (SELECT * FROM {{ rows }} AS step)
@@ -7,3 +10,4 @@ INNER JOIN (
     SELECT {{ id }}, {{ least_of_highest(measure, n) }} AS bar FROM contenders GROUP BY {{ id }}
 ) AS bars ON contenders.{{ id }} = bars.{{ id }}
 WHERE contenders.{{ measure }} >= {{ below('bars.bar', unit) }}
+{% endif %}

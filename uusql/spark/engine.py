@@ -1,5 +1,6 @@
 """Runs plans on Spark. Every table is Parquet, which outlives an executor and has a known size."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -18,7 +19,10 @@ if TYPE_CHECKING:
 # Enough to keep a core busy for about a minute, beside which planning a block costs little.
 _ROWS_PER_CORE = 10**8
 # A small table can feed a large join, so it must be possible to split it among tasks.
-_ROW_GROUP_BYTES = 2**19
+# Without dictionaries its size tells Spark whether it would fit in memory.
+_PARQUET = {"parquet.block.size": str(2**20), "parquet.enable.dictionary": "false"}
+# A table has no order here, and Spark would run a query twice to sort it.
+_ORDER = re.compile(r"\nORDER BY [^\n]*\Z")
 
 
 class SparkFrame:
@@ -66,9 +70,8 @@ class SparkPile:
             self.folders.append(self._work.new_folder(self.group))
         self._additions += 1
         with spark_errors():
-            rows = self._work.spark.sql(sql)
-            writer = rows.write.option("parquet.block.size", _ROW_GROUP_BYTES)
-            writer.parquet(f"{self.folders[-1]}/{self._additions}")
+            rows = self._work.spark.sql(_ORDER.sub("", sql))
+            rows.write.options(**_PARQUET).parquet(f"{self.folders[-1]}/{self._additions}")
         self._schema, self._view = rows.schema, None
         if self._lasting:
             self._work.mark(self.folders[-1])
@@ -103,12 +106,13 @@ class SparkShelf(Shelf):
 
 class Spark:
     dialect = "spark"
-    takes_codes = True
     lists_ids = False
     workers = 1
 
-    def __init__(self, work: Work, cores: int, block_subjects: int | None) -> None:
-        self._work, self._block_subjects = work, block_subjects
+    def __init__(
+        self, work: Work, cores: int, block_subjects: int | None, *, takes_codes: bool
+    ) -> None:
+        self._work, self._block_subjects, self.takes_codes = work, block_subjects, takes_codes
         self.block_rows = _ROWS_PER_CORE * cores
 
     def most_in_block(self, wished: int) -> int:

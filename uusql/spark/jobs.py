@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 _FILTERS = ("where", "min_ratings", "allow", "exclude")
+FEW_EVENTS = 50_000
 
 
 def export(
@@ -160,7 +161,8 @@ class Job:
                 settings = chosen(data.stored_settings, data.facts.has_ratings)
             target.refuse_as_input(inputs.paths)
 
-            dataset = _dataset(work, data, Spark(work, cores, self.block_users))
+            engine = Spark(work, cores, self.block_users, takes_codes=_codes_pay(data, settings))
+            dataset = _dataset(work, data, engine)
             checks.check_settings(dataset, settings, normalized(options))
             request = Request(dataset, settings, lambda: Reader(home.database, session))
             request.progress, request.notes = self.progress, notes + data.notes
@@ -187,6 +189,12 @@ def _refuse_formulas(local: Request, side: str | None, by: str | None, fits: boo
     needed = graph.rests_on((fits and local.settings.family.fitted) or last)
     if steps := sorted(set(local.dataset.formulas) & (needed | graph.rests_on("known_users"))):
         raise UusqlError("formula_on_spark", steps=steps)
+
+
+def _codes_pay(data: Data, settings: Settings) -> bool:
+    """They take a dozen more jobs, which only pruning, or the end of text ids, makes up for."""
+    gains = settings.family.sides(settings) or data.facts.text_users or data.facts.text_items
+    return bool(gains) and data.events.count() >= FEW_EVENTS
 
 
 def _dataset(work: Work, data: Data, engine: Spark) -> Dataset:

@@ -35,6 +35,15 @@ _SETTINGS = {
     "spark.sql.adaptive.enabled": "true",
     "spark.sql.files.maxPartitionBytes": "4m",
     "spark.sql.files.openCostInBytes": "64k",
+    "spark.sql.adaptive.advisoryPartitionSizeInBytes": "4m",
+    # Then the rows of a popular item stay spread over tasks, or are split among them.
+    "spark.sql.autoBroadcastJoinThreshold": "32m",
+    "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes": "8m",
+    "spark.sql.adaptive.skewJoin.skewedPartitionFactor": "2",
+    "spark.sql.adaptive.forceOptimizeSkewedJoin": "true",
+    # These spare a large join a shuffle and a sort.
+    "spark.sql.requireAllClusterKeysForCoPartition": "false",
+    "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold": "64m",
 }
 
 
