@@ -99,7 +99,15 @@ def spark():
 
     # On tiny data, compiling takes far longer than running.
     os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
-    with spark_session(os.environ.get("UUSQL_SPARK_MASTER", "local[1]")) as session:
+    if os.environ.get("UUSQL_SPARK_CONNECT"):
+        from pyspark.sql import SparkSession
+
+        os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+        builder = SparkSession.builder.remote("local[1]").config("spark.ui.enabled", "false")
+        started = builder.config("spark.connect.grpc.binding.address", "127.0.0.1").getOrCreate()
+    else:
+        started = spark_session("local[1]")
+    with started as session:
         session.conf.set("spark.sql.codegen.wholeStage", "false")
         session.conf.set("spark.sql.codegen.factoryMode", "NO_CODEGEN")
         yield session

@@ -8,6 +8,10 @@ regexp_matches({{ text | safe }}, {{ pattern }})
 trim({{ text | safe }}, {{ ' \t\r\n\u00a0\ufeff' }})
 {%- endmacro %}
 
+{% macro as_double(text) -%}
+TRY_CAST({{ text | safe }} AS DOUBLE)
+{%- endmacro %}
+
 {% macro from_micros(micros) -%}
 make_timestamp({{ micros | safe }})
 {%- endmacro %}

@@ -8,6 +8,11 @@ regexp_like({{ text | safe }}, {{ pattern }})
 btrim({{ text | safe }}, {{ ' \t\r\n\u00a0\ufeff' }})
 {%- endmacro %}
 
+{# Java would read 4d, 4f and 0x1p2 as 4. #}
+{% macro as_double(text) -%}
+CASE WHEN NOT {{ matches(text, '(?i)[\\d.][df]$|x') }} THEN TRY_CAST({{ text | safe }} AS DOUBLE) END
+{%- endmacro %}
+
 {% macro from_micros(micros) -%}
 timestamp_micros({{ micros | safe }})
 {%- endmacro %}
@@ -29,10 +34,17 @@ CASE
 END
 {%- endmacro %}
 
+{# As in DuckDB, a year of two digits lies from 1969 to 2068. #}
 {% macro worded_micros(text) -%}
+{% set whole_year -%}
+regexp_replace(
+    regexp_replace({{ text | safe }}, {{ '(?<=[A-Za-z]-)(?=(69|[7-9]\\d)( |$))' }}, '19'),
+    {{ '(?<=[A-Za-z]-)(?=\\d\\d( |$))' }}, '20'
+)
+{%- endset %}
 unix_micros(coalesce(
-    {% for date in ['d-MMM-yyyy', 'd MMM yyyy', 'd MMMM yyyy', 'MMM d, yyyy', 'MMMM d, yyyy', 'd-MMM-yy'] %}
-    try_to_timestamp({{ text | safe }}, {{ date ~ '[ H:mm[:ss]]' }}){{ ',' | safe if not loop.last else '' | safe }}
+    {% for date in ['d-MMM-yyyy', 'd MMM yyyy', 'd MMMM yyyy', 'MMM d, yyyy', 'MMMM d, yyyy'] %}
+    try_to_timestamp({{ whole_year }}, {{ date ~ '[ H:mm[:ss]]' }}){{ ',' | safe if not loop.last else '' | safe }}
     {% endfor %}
 ))
 {%- endmacro %}

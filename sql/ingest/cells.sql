@@ -55,9 +55,10 @@ CASE
     ELSE {{ number(text, none) }}
 END
 {%- else -%}
+{% set with_point %}replace(replace({{ text | safe }}, ',', '.'), {{ '\u2212' }}, '-'){% endset %}
 coalesce(
-    TRY_CAST({{ text | safe }} AS DOUBLE),
-    TRY_CAST(replace(replace({{ text | safe }}, ',', '.'), {{ '\u2212' }}, '-') AS DOUBLE)
+    {{ as_double(text) }},
+    {{ as_double(with_point) }}
 )
 {%- endif %}
 {%- endmacro %}

@@ -25,8 +25,10 @@ numbers AS (
         {% endfor %}
         {% if columns.time.kind == 'time' %}
         CAST(NULL AS DOUBLE) AS epoch
+        {% elif columns.time.kind == 'text' %}
+        {{ as_double('time_cell') }} AS epoch
         {% else %}
-        TRY_CAST(time_cell AS DOUBLE) AS epoch
+        CAST(time_cell AS DOUBLE) AS epoch
         {% endif %}
     FROM texts
     -- A blank row is no row, and neither is the header again, where files were joined.

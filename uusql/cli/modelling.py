@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument
+from typer import Argument, Option
 
 from uusql.cli import terminal
 from uusql.cli.formats import print_lines, show
@@ -61,7 +61,7 @@ def train(
     *,
     weights: Annotated[
         Path | None,
-        Option(metavar="FOLDER", help="Store these, from export --engine spark --weights, instead."),
+        Option(metavar="FOLDER", help="Store those that Spark has fitted instead."),
     ] = None,
     connection: Connection,
 ) -> None:

@@ -186,6 +186,9 @@ class Events:
         # Through text, a 32-bit 3.7 stays 3.7, and an id 320.0 can become 320.
         text = f"CAST({name} AS STRING)"
         if kind in ("FLOAT", "DOUBLE") and role in ("user", "item", "order"):
+            if self.dialect == "spark":  # it would write 12345678.0 as 1.2345678E7
+                whole = f"concat(TRY_CAST({name} AS BIGINT), '.0')"
+                text = f"if({name} % 1 = 0 AND abs({name}) < 1e16, {whole}, {text})"
             text = f"CASE WHEN NOT isnan({name}) THEN {text} END"  # a data frame's gap
         return Column(Sql(text), "text")
 

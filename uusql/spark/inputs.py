@@ -5,6 +5,8 @@ on the driver, since Spark's reader of text drops and misreads rows in silence.
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -15,6 +17,7 @@ from uusql.core.errors import InputError, UsageError
 from uusql.core.facts import Facts
 from uusql.core.progress import Progress
 from uusql.core.wording import Note
+from uusql.engines.instance import Instance
 from uusql.graph.quoting import Sql, identifier, literal
 from uusql.graph.render import render
 from uusql.ingest.items import read_items
@@ -27,6 +30,7 @@ from uusql.models.settings import Settings
 from uusql.spark.engine import SparkFrame
 from uusql.spark.files import as_pattern, visible
 from uusql.spark.work import Work
+from uusql.store.database import Database
 from uusql.tasks.dataset import Dataset
 from uusql.tasks.live import Live
 from uusql.tasks.load import Load, first_settings
@@ -175,6 +179,15 @@ class Inputs:
         finally:
             file.unlink(missing_ok=True)
         return self.work.read([folder])
+
+
+@contextmanager
+def empty_database() -> Iterator[Live]:
+    instance = Instance()
+    try:
+        yield Live(Database(instance, None, write=True))
+    finally:
+        instance.close()
 
 
 def _is_frame(source: object) -> bool:

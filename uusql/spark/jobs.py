@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from uusql.core.errors import UsageError, UusqlError
 from uusql.core.ids import checked_n
 from uusql.core.progress import Progress, silent
-from uusql.engines.instance import Instance
 from uusql.graph.quoting import Sql
 from uusql.graph.relation import Relation, table
 from uusql.graph.render import render
@@ -18,11 +17,10 @@ from uusql.ingest.sources import Reader, Source
 from uusql.models import FAMILIES
 from uusql.models.settings import Settings, comparing, normalized, resolve
 from uusql.spark.engine import Spark, SparkFrame, SparkShelf
-from uusql.spark.inputs import Data, Inputs
+from uusql.spark.inputs import Data, Inputs, empty_database
 from uusql.spark.session import check_version, configured, spark_errors
 from uusql.spark.target import FolderTarget
 from uusql.spark.work import Work
-from uusql.store.database import Database
 from uusql.store.state import PARTS
 from uusql.tasks import checks
 from uusql.tasks.answers import similarity_step
@@ -146,7 +144,7 @@ class Job:
             cores = stack.enter_context(configured(self.spark))
             work = stack.enter_context(Work(self.spark, str(self.out)))
             target = FolderTarget(work, str(self.out), self.force)
-            home = live or stack.enter_context(_empty_database())
+            home = live or stack.enter_context(empty_database())
             session = stack.enter_context(home.database.session())
             reader = stack.enter_context(Reader(home.database, session))
             inputs = Inputs(work, home, reader, self.progress)
@@ -169,15 +167,6 @@ class Job:
             request.filter(*(self.options.get(name) for name in _FILTERS))
             checks.check_conditions(dataset, settings, request.filters)
             yield request, target
-
-
-@contextmanager
-def _empty_database() -> Iterator[Live]:
-    instance = Instance()
-    try:
-        yield Live(Database(instance, None, write=True))
-    finally:
-        instance.close()
 
 
 def _refuse_formulas(local: Request, side: str | None, by: str | None, fits: bool) -> None:
