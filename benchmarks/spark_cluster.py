@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -143,7 +144,7 @@ def learned(spark) -> None:
     for events in (10**6, 10**7):
         source = shop(events)
         local = on_duckdb(source)
-        spent = cost(spark, lambda uri=source.as_uri(): export(spark, uri, OUT, force=True))
+        spent = cost(spark, partial(export, spark, source.as_uri(), OUT, force=True))
         check(f"{events:,} events: {local:.0f} s, {spent}")
         figures = f"{local:.0f} s", f"{spent.seconds:.0f} s", f"{spent.seconds / local:.1f}"
         rows.append([f"{events:,}", *figures, f"{spent.shuffled / 2**20:,.0f} MiB"])

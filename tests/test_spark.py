@@ -8,7 +8,16 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from tests.support import SMALL, as_csv, close_lists, lists_of, made_ratings, near, parquet_rows
+from tests.support import (
+    SMALL,
+    as_csv,
+    close_lists,
+    lists_of,
+    made_ratings,
+    near,
+    parquet_rows,
+    variant_id,
+)
 from tests.test_layouts import saved
 from uusql import InputError, Recommender, UsageError, UusqlError
 from uusql.spark import export, jobs, train
@@ -74,7 +83,9 @@ def test_weights_are_stored_in_a_local_file(spark, cli):
 
 
 @pytest.mark.spark
-@pytest.mark.parametrize("options", [{}, {"preset": "accurate"}, {"model": "item", "blend": True}])
+@pytest.mark.parametrize(
+    "options", [{}, {"preset": "accurate"}, {"model": "item", "blend": True}], ids=variant_id
+)
 def test_the_pruned_plans(spark, monkeypatch, options):
     monkeypatch.setattr(jobs, "FEW_EVENTS", 0)
     ratings, options = made_ratings(3, users=40, items=30, text=True), options | {"k": 3, "n": 3}
@@ -175,6 +186,8 @@ def test_what_spark_cannot_follow_is_refused_by_name(spark):
 def test_the_version_is_checked():
     with pytest.raises(UusqlError, match=r"needs 3\.5"):
         check_version("3.4.4")
+    with pytest.raises(UusqlError, match=r"Connect uusql needs 4\.0"):
+        check_version("3.5.5", connect=True)
     assert check_version("3.5.5-amzn-1") == check_version("4.3.0") == []
     assert "tested up to 4.3" in check_version("4.10.0")[0]
 

@@ -62,7 +62,7 @@ def file_of(request):
     ("line", "named"), [('bob,"jam,2\ncy,tea,3', "quote"), ("bob,jam,2,,,oops", "oops")]
 )
 def test_a_broken_line(read, line, named):
-    with pytest.raises(InputError, match=named):
+    with pytest.raises(InputError, match=f"^(file:.*)?r.csv, line 3: .*{named}"):
         read(saved("r.csv", f"{HEADER}{line}\n"))
 
 

@@ -47,9 +47,9 @@ class Cluster:
         if self.source is None:
             with connection.read() as recommender, self._session(connection) as spark:
                 return recommender.export_on_spark(spark, out, **options)
-        given = {"items": self.items, "reading": self._reading(), "progress": terminal.progress}
+        options |= {"items": self.items, "reading": self._reading(), "progress": terminal.progress}
         with self._session(connection) as spark:
-            return export(spark, self.source, out, **given | options)
+            return export(spark, self.source, out, **options)
 
     def train(self, connection: Connection, out: str, options: dict[str, Any]) -> int:
         from uusql.spark import train
@@ -57,9 +57,9 @@ class Cluster:
         if self.source is None:
             with connection.read() as recommender, self._session(connection) as spark:
                 return recommender.train_on_spark(spark, out, **options)
-        given = {"reading": self._reading(), "progress": terminal.progress}
+        options |= {"reading": self._reading(), "progress": terminal.progress}
         with self._session(connection) as spark:
-            return train(spark, self.source, out, **given | options)
+            return train(spark, self.source, out, **options)
 
     def _session(self, connection: Connection) -> AbstractContextManager[Any]:
         from uusql.spark.session import spark_session

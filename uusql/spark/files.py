@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 from urllib.parse import unquote
 
+from uusql.spark.session import is_connect
+
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
@@ -16,6 +18,8 @@ _DOWNLOAD_BYTES = 2**24
 
 
 class Files(Protocol):
+    lists_hidden: bool
+
     def is_local(self, path: str) -> bool:
         """Whether it names something of this machine's."""
 
@@ -35,8 +39,7 @@ class Files(Protocol):
 
 
 def files_of(spark: "SparkSession") -> Files:
-    is_connect = "connect" in type(spark).__module__
-    return _ConnectFiles(spark) if is_connect else _HadoopFiles(spark)
+    return _ConnectFiles(spark) if is_connect(spark) else _HadoopFiles(spark)
 
 
 def as_pattern(path: str) -> str:
@@ -56,6 +59,8 @@ def visible(listing: dict[str, int] | None) -> dict[str, int]:
 
 
 class _HadoopFiles:
+    lists_hidden = True
+
     def __init__(self, spark: "SparkSession") -> None:
         jvm: Any = spark.sparkContext._jvm
         self._path = jvm.org.apache.hadoop.fs.Path
@@ -110,6 +115,8 @@ class _HadoopFiles:
 
 class _ConnectFiles:
     """Spark Connect reaches files only by reading and writing data frames."""
+
+    lists_hidden = False
 
     def __init__(self, spark: "SparkSession") -> None:
         self._spark = spark

@@ -66,6 +66,7 @@ class Inputs:
     progress: Progress
     paths: list[str] = field(default_factory=list)
     """Of all that was read."""
+    _originals: dict[str, str] = field(default_factory=dict)
 
     def of_database(self, local: Dataset, settings: Settings | None = None) -> Data:
         """With `settings`, the stored weights come too if they fit those."""
@@ -89,7 +90,8 @@ class Inputs:
         else:
             database, titles = self.live.database, None if _is_frame(items) else items
             load = Load(database, ratings, titles, options, False, False, implicit, self.progress)
-            summary = load.run()
+            with self._naming_originals():
+                summary = load.run()
             with self.live.reading() as local:
                 data = self.of_database(local)
         if _is_frame(items):
@@ -105,6 +107,8 @@ class Inputs:
     def _found(self, source: Source, *, for_spark: bool = True) -> Source:
         """A path as something that `load` can open or, for Parquet on the cluster, as a frame."""
         if not isinstance(source, str | PathLike):
+            named = source if isinstance(source, list | tuple) else ()
+            self.paths += [str(Path(e).absolute()) for e in named if isinstance(e, str | PathLike)]
             return source
         files, name = self.work.files, str(source)
         self.paths.append(path := files.qualified(name))
@@ -118,10 +122,22 @@ class Inputs:
         if names and for_spark and is_table and is_parquet and _spark_can_open(path):
             return self.work.spark.read.option("mergeSchema", "true").parquet(as_pattern(path))
         copy = self.live.database.instance.folder / str(len(self.paths)) / Path(path).name
+        self._originals[str(copy)] = name
         for each in names:
             (copy / each).parent.mkdir(parents=True, exist_ok=True)
             files.download(f"{path}/{each}".rstrip("/"), copy / each)
         return [copy / each for each in names] if for_spark and is_table and names else copy
+
+    @contextmanager
+    def _naming_originals(self) -> Iterator[None]:
+        """An error names the file on the cluster, and not its copy."""
+        try:
+            yield
+        except InputError as error:
+            fields = dict(error.fields)
+            for copy, name in self._originals.items():
+                fields |= {k: v.replace(copy, name) for k, v in fields.items() if type(v) is str}
+            raise InputError(error.code, **fields) from error
 
     def _of_frame(
         self, frame: "DataFrame", options: ReadOptions, implicit: bool | None

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from uusql.core.errors import UsageError, UusqlError
@@ -18,7 +19,7 @@ from uusql.models import FAMILIES
 from uusql.models.settings import Settings, comparing, normalized, resolve
 from uusql.spark.engine import Spark, SparkFrame, SparkShelf
 from uusql.spark.inputs import Data, Inputs, empty_database
-from uusql.spark.session import check_version, configured, spark_errors
+from uusql.spark.session import check_version, configured, is_connect, spark_errors
 from uusql.spark.target import FolderTarget
 from uusql.spark.work import Work
 from uusql.store.state import PARTS
@@ -140,19 +141,19 @@ class Job:
             return resolve(stored, given, has_ratings=has_ratings)
 
         with spark_errors(), ExitStack() as stack:
-            notes = check_version(self.spark.version)
+            notes = check_version(self.spark.version, connect=is_connect(self.spark))
             cores = stack.enter_context(configured(self.spark))
             work = stack.enter_context(Work(self.spark, str(self.out)))
             target = FolderTarget(work, str(self.out), self.force)
             home = live or stack.enter_context(empty_database())
             session = stack.enter_context(home.database.session())
-            reader = stack.enter_context(Reader(home.database, session))
-            inputs = Inputs(work, home, reader, self.progress)
+            new_reader = partial(Reader, home.database, session)
+            inputs = Inputs(work, home, stack.enter_context(new_reader()), self.progress)
             if live:
                 inputs.paths.append(str(live.database.path))
                 with live.reading(steps) as local:
                     settings = chosen(live.database.meta.stored_settings, local.facts.has_ratings)
-                    _refuse_formulas(Request(local, settings, ExitStack), side, by, fits)
+                    _refuse_formulas(Request(local, settings, new_reader), side, by, fits)
                     data = inputs.of_database(local, None if fits else settings)
             else:
                 data = inputs.read(self.ratings, self.items, self.reading)
@@ -162,7 +163,7 @@ class Job:
             engine = Spark(work, cores, self.block_users, takes_codes=_codes_pay(data, settings))
             dataset = _dataset(work, data, engine)
             checks.check_settings(dataset, settings, normalized(options))
-            request = Request(dataset, settings, lambda: Reader(home.database, session))
+            request = Request(dataset, settings, new_reader)
             request.progress, request.notes = self.progress, notes + data.notes
             request.filter(*(self.options.get(name) for name in _FILTERS))
             checks.check_conditions(dataset, settings, request.filters)

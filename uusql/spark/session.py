@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 _OLDEST, _NEWEST = (3, 5), (4, 3)
+_OLDEST_CONNECT = (4, 0)  # before that it takes no Arrow table
 _TASKS_PER_CORE = 8
 _QUIET = Path(__file__).with_name("log4j2.properties")
 _SETTINGS = {
@@ -90,12 +91,18 @@ def spark_session(master: str, memory: int | None = None) -> Iterator["SparkSess
         session.stop()
 
 
-def check_version(version: str) -> list[str]:
+def is_connect(spark: "SparkSession") -> bool:
+    return "connect" in type(spark).__module__
+
+
+def check_version(version: str, *, connect: bool = False) -> list[str]:
     """Refuses a Spark that is too old, and returns a note about one that is too new."""
     release = tuple(map(int, re.findall(r"\d+", version)[:2]))
-    oldest, newest = (".".join(map(str, each)) for each in (_OLDEST, _NEWEST))
-    if release < _OLDEST:
-        raise UusqlError("spark_too_old", version=version, oldest=oldest)
+    least = _OLDEST_CONNECT if connect else _OLDEST
+    oldest, newest = (".".join(map(str, each)) for each in (least, _NEWEST))
+    if release < least:
+        code = "connect_too_old" if connect else "spark_too_old"
+        raise UusqlError(code, version=version, oldest=oldest)
     return [Note("spark_untested", version=version, newest=newest)] if release > _NEWEST else []
 
 

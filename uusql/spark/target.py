@@ -58,8 +58,10 @@ class FolderTarget(Target):
             raise UusqlError("exists", what=self.label)
         if list(found) == [""]:
             is_ours = self.path.endswith(".parquet")
-        else:
+        elif found:
             is_ours = all(re.fullmatch(_OURS, name) for name in found)
+        else:
+            is_ours = is_half_written or self.work.files.lists_hidden
         if not is_ours:
             raise UusqlError("more_than_an_export", out=self.label)
 
