@@ -152,12 +152,12 @@ def learned(spark) -> None:
 
 
 def default(spark) -> None:
-    source = ratings_csv("1m")
-    local = on_duckdb(source)
-    spent = cost(spark, lambda: export(spark, source, OUT, force=True))
+    source, users = ratings_csv("1m"), range(1, 2001)
+    local = on_duckdb(source, users=users)
+    spent = cost(spark, lambda: export(spark, source, OUT, force=True, users=users))
     check("The default model")
     figures = f"{local:.0f} s", f"{spent.seconds:.0f} s", f"{spent.shuffled / 2**20:,.0f} MiB"
-    print_table(["Ratings", "DuckDB", "Spark", "Shuffle"], [["1,000,000", *figures]])
+    print_table(["Users", "DuckDB", "Spark", "Shuffle"], [[f"{len(users):,}", *figures]])
 
 
 def skew(spark) -> None:

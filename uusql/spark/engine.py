@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _ROWS_PER_CORE = 10**8
 # A small table can feed a large join, so it must be possible to split it among tasks.
 # Without dictionaries its size tells Spark whether it would fit in memory.
-_PARQUET = {"parquet.block.size": str(2**20), "parquet.enable.dictionary": "false"}
+PARQUET = {"parquet.block.size": str(2**20), "parquet.enable.dictionary": "false"}
 # A table has no order here, and Spark would run a query twice to sort it.
 _ORDER = re.compile(r"\nORDER BY [^\n]*\Z")
 
@@ -71,7 +71,7 @@ class SparkPile:
         self._additions += 1
         with spark_errors():
             rows = self._work.spark.sql(_ORDER.sub("", sql))
-            rows.write.options(**_PARQUET).parquet(f"{self.folders[-1]}/{self._additions}")
+            rows.write.options(**PARQUET).parquet(f"{self.folders[-1]}/{self._additions}")
         self._schema, self._view = rows.schema, None
         if self._lasting:
             self._work.mark(self.folders[-1])

@@ -27,8 +27,9 @@ from uusql.ingest.ratings import checked
 from uusql.ingest.sources import Reader, Source
 from uusql.ingest.table import Table
 from uusql.models.settings import Settings
-from uusql.spark.engine import SparkFrame
+from uusql.spark.engine import PARQUET, SparkFrame
 from uusql.spark.files import as_pattern, visible
+from uusql.spark.session import changed
 from uusql.spark.work import Work
 from uusql.store.database import Database
 from uusql.tasks.dataset import Dataset
@@ -41,6 +42,8 @@ if TYPE_CHECKING:
 
 # Of several rows for a pair the last counts: the last file's, and in that the last.
 _FILE_POSITION = "struct(_metadata.file_path AS file, _metadata.row_index AS row)"
+# Spark's quicker reader refuses some of the pages that DuckDB writes.
+_ANY_PARQUET = {"spark.sql.parquet.enableVectorizedReader": "false"}
 # Spark has no such types, or reads them as bytes.
 _AS_TEXT = r"UUID|INTERVAL|JSON|TIME|TIME_NS|TIME WITH TIME ZONE|BIT"
 
@@ -68,8 +71,30 @@ class Inputs:
     """Of all that was read."""
     _originals: dict[str, str] = field(default_factory=dict)
 
-    def of_database(self, local: Dataset, settings: Settings | None = None) -> Data:
+    def of_database(self, local: Dataset, settings: Settings | None) -> Data:
         """With `settings`, the stored weights come too if they fit those."""
+        with changed(self.work.spark, _ANY_PARQUET):
+            return self._copied(self._of_database(local, settings))
+
+    def read(self, ratings: Any, items: Any, reading: dict[str, Any]) -> Data:
+        with changed(self.work.spark, _ANY_PARQUET):
+            return self._copied(self._read(ratings, items, reading))
+
+    def _copied(self, data: Data) -> Data:
+        """In tables of the job's own, which cannot change under it, with one type of item id."""
+        is_text = data.facts.text_items or dict(data.items.dtypes)["item_id"] == "string"
+
+        def copy(rows: "DataFrame") -> "DataFrame":
+            rows = rows.withColumn("item_id", rows["item_id"].cast("string" if is_text else "long"))
+            rows.write.options(**PARQUET).parquet(folder := self.work.new_folder("given"))
+            return self.work.read([folder], rows.schema)
+
+        data.facts = replace(data.facts, text_items=is_text)
+        data.events, data.items = copy(data.events), copy(data.items)
+        data.weights = data.weights and (data.weights[0], copy(data.weights[1]))
+        return data
+
+    def _of_database(self, local: Dataset, settings: Settings | None = None) -> Data:
         self.progress("Copying the events", 0, 0)
         events = local.tables["current_ratings" if local.facts.has_ratings else "all_events"]
         rows, items = (self._uploaded(each.text) for each in (events, local.tables["items"]))
@@ -79,7 +104,7 @@ class Inputs:
             data.weights = local.weights[0], self._uploaded(local.weights[1].text)
         return data
 
-    def read(self, ratings: Any, items: Any, reading: dict[str, Any]) -> Data:
+    def _read(self, ratings: Any, items: Any, reading: dict[str, Any]) -> Data:
         implicit = reading.get("implicit")
         options = ReadOptions(**{name: reading[name] for name in reading if name != "implicit"})
         ratings, items = self._found(ratings), self._found(items, for_spark=False)
@@ -93,7 +118,7 @@ class Inputs:
             with self._naming_originals():
                 summary = load.run()
             with self.live.reading() as local:
-                data = self.of_database(local)
+                data = self._of_database(local)
         if _is_frame(items):
             if not {"item_id", "title"} <= set(items.columns):
                 raise UsageError("items_lack_columns", found=items.columns)
@@ -102,7 +127,7 @@ class Inputs:
         data.notes += [Note("read_as_events")] * summary.implicit
         data.notes += [Note("skipped_rows", count=summary.skipped)] * bool(summary.skipped)
         data.notes += summary.notes
-        return _with_one_item_type(data)
+        return data
 
     def _found(self, source: Source, *, for_spark: bool = True) -> Source:
         """A path as something that `load` can open or, for Parquet on the cluster, as a frame."""
@@ -156,14 +181,13 @@ class Inputs:
         if not events.is_log:
             given = Sql(f"({rows})")
             rows = render("store/current_ratings", "spark", facts=events.facts, events=given)
-        spark.sql(rows).write.parquet(folder := self.work.new_folder("given"))
         titles = Sql("SELECT 0L AS item_id, '' AS title LIMIT 0")
         if "title" in events.chosen:
             values = {"has_quantity": "quantity" in events.chosen}
             described = events.query(numbered=False, titled=True)
             titles = render("store/log_titles", "spark", events=described, **values)
         stored = first_settings(dated=bool(events.profile.dated)) if events.is_log else {}
-        data = Data(events.facts, self.work.read([folder]), spark.sql(titles), stored, takes_back)
+        data = Data(events.facts, spark.sql(rows), spark.sql(titles), stored, takes_back)
         return data, summary
 
     def _table(self, frame: "DataFrame") -> Table:
@@ -218,12 +242,3 @@ def _place(position: Any) -> str:
     if isinstance(position, int):
         return "a row"
     return f"row {position.row + 1:,} of {unquote(Path(position.file).name)}"
-
-
-def _with_one_item_type(data: Data) -> Data:
-    is_text = data.facts.text_items or dict(data.items.dtypes)["item_id"] == "string"
-    events, items = (
-        each.withColumn("item_id", each["item_id"].cast("string" if is_text else "bigint"))
-        for each in (data.events, data.items)
-    )
-    return replace(data, facts=replace(data.facts, text_items=is_text), events=events, items=items)

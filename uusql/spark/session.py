@@ -112,12 +112,17 @@ def configured(spark: "SparkSession") -> Iterator[int]:
     # A range has a partition for each core, and Spark Connect has no other way to tell.
     cores = spark.sql("SELECT spark_partition_id() FROM range(20000) ORDER BY id DESC").first()
     count = cores[0] + 1 if cores else 1
-    settings = _SETTINGS | {"spark.sql.shuffle.partitions": str(_TASKS_PER_CORE * count)}
+    with changed(spark, _SETTINGS | {"spark.sql.shuffle.partitions": str(_TASKS_PER_CORE * count)}):
+        yield count
+
+
+@contextmanager
+def changed(spark: "SparkSession", settings: dict[str, str]) -> Iterator[None]:
     before = {name: spark.conf.get(name, None) for name in settings}
     try:
         for name, value in settings.items():
             spark.conf.set(name, value)
-        yield count
+        yield
     finally:
         for name, old in before.items():
             if old is None:
