@@ -183,7 +183,7 @@ class Inputs:
             rows = render("store/current_ratings", "spark", facts=events.facts, events=given)
         titles = Sql("SELECT 0L AS item_id, '' AS title LIMIT 0")
         if "title" in events.chosen:
-            values = {"has_quantity": "quantity" in events.chosen}
+            values = {"columns": events.facts.event_columns}
             described = events.query(numbered=False, titled=True)
             titles = render("store/log_titles", "spark", events=described, **values)
         stored = first_settings(dated=bool(events.profile.dated)) if events.is_log else {}
