@@ -150,12 +150,14 @@ class _ConnectFiles:
     def upload(self, parquet: Path, folder: str) -> None:
         import pyarrow
         import pyarrow.parquet
+        from pyspark.sql.pandas.types import from_arrow_schema
 
         with pyarrow.parquet.ParquetFile(parquet) as file:
-            batches = file.iter_batches(_UPLOAD_ROWS) if file.metadata.num_rows else [None]
-            for batch in batches:
-                rows = pyarrow.Table.from_batches([batch] if batch else [], file.schema_arrow)
-                self._spark.createDataFrame(rows).write.parquet(folder, mode="append")
+            schema = from_arrow_schema(file.schema_arrow, prefer_timestamp_ntz=True)
+            self._spark.createDataFrame([], schema).write.parquet(folder)
+            for batch in file.iter_batches(_UPLOAD_ROWS):
+                rows = self._spark.createDataFrame(pyarrow.Table.from_batches([batch]), schema)
+                rows.write.parquet(folder, mode="append")
 
     def download(self, path: str, file: Path) -> None:
         starts = f"explode(sequence(1, greatest(length(content), 1), {_DOWNLOAD_BYTES})) AS start"

@@ -25,7 +25,6 @@ _SETTINGS = {
     # What the SQL means must not depend on the session.
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.variable.substitute": "false",
-    "spark.sql.parser.escapedStringLiterals": "false",
     "spark.sql.legacy.timeParserPolicy": "CORRECTED",
     "spark.sql.legacy.parquet.nanosAsLong": "true",
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
