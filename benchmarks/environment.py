@@ -30,7 +30,7 @@ def peers_python(name: str = "peers", requirements: str = "requirements.txt") ->
 
 
 def ratings_csv(name: str, seed: int = 0) -> Path:
-    """With MovieLens's header. `name` is course, sample, gowalla, shop or a shape of synthetic.py."""
+    """With MovieLens's header. `name` is course, sample, gowalla, shop or a made shape."""
     if name == "course":
         if "UUSQL_COURSE_DATA" not in os.environ:
             sys.exit("set UUSQL_COURSE_DATA to the course's data folder, or leave course out")

@@ -8,6 +8,10 @@ regexp_matches({{ text | safe }}, {{ pattern }})
 trim({{ text | safe }}, {{ ' \t\r\n\u00a0\ufeff' }})
 {%- endmacro %}
 
+{% macro as_double(text) -%}
+TRY_CAST({{ text | safe }} AS DOUBLE)
+{%- endmacro %}
+
 {% macro from_micros(micros) -%}
 make_timestamp({{ micros | safe }})
 {%- endmacro %}
@@ -54,6 +58,12 @@ list({{ value | safe }} ORDER BY {{ value | safe }})
 {% macro log1p(value) -%}
 CASE WHEN {{ value | safe }} < 1e-8 THEN {{ value | safe }} ELSE ln(1 + {{ value | safe }}) END
 {%- endmacro %}
+
+{# Whether the aggregate below is quicker than a sort. #}
+{% macro has_heaps() %}yes{% endmacro %}
+
+{# Some rows, with those of one value of a column on one machine. #}
+{% macro spread(rows, column) %}{{ rows }}{% endmacro %}
 
 {# An aggregate: the n-th highest value or, of fewer, the lowest. #}
 {% macro least_of_highest(value, n) -%}

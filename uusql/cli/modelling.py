@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument
+from typer import Argument, Option
 
 from uusql.cli import terminal
 from uusql.cli.formats import print_lines, show
@@ -57,13 +57,20 @@ def config(
     show(Result(["setting", "value", "default"], rows), output, as_text)
 
 
-def train(*, connection: Connection) -> None:
+def train(
+    *,
+    weights: Annotated[
+        Path | None,
+        Option(metavar="FOLDER", help="Store those that Spark has fitted instead."),
+    ] = None,
+    connection: Connection,
+) -> None:
     """Fit the learned model's weights to the events as they are now, and store them.
 
     Example: uusql train
     """
     with connection.write() as recommender:
-        recommender.train()
+        recommender.train(weights)
         count = recommender.sql(f"SELECT count(*) FROM {recommender.settings().family.fitted}")[0][
             0
         ]

@@ -31,6 +31,9 @@ class Cluster:
         metavar="NAME=VALUE",
         help="An option of load for --from, such as user=3 or missing=0.",
     )
+    weights: bool = option(
+        False, "--weights", help="In place of lists: the learned model's weights, for train."
+    )
 
     def check(self) -> None:
         if self.engine == "duckdb" and self != Cluster():
@@ -44,9 +47,19 @@ class Cluster:
         if self.source is None:
             with connection.read() as recommender, self._session(connection) as spark:
                 return recommender.export_on_spark(spark, out, **options)
-        given = {"items": self.items, "reading": self._reading(), "progress": terminal.progress}
+        options |= {"items": self.items, "reading": self._reading(), "progress": terminal.progress}
         with self._session(connection) as spark:
-            return export(spark, self.source, out, **given | options)
+            return export(spark, self.source, out, **options)
+
+    def train(self, connection: Connection, out: str, options: dict[str, Any]) -> int:
+        from uusql.spark import train
+
+        if self.source is None:
+            with connection.read() as recommender, self._session(connection) as spark:
+                return recommender.train_on_spark(spark, out, **options)
+        options |= {"reading": self._reading(), "progress": terminal.progress}
+        with self._session(connection) as spark:
+            return train(spark, self.source, out, **options)
 
     def _session(self, connection: Connection) -> AbstractContextManager[Any]:
         from uusql.spark.session import spark_session

@@ -4,24 +4,24 @@ import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from uusql.core.errors import UsageError, UusqlError
 from uusql.core.ids import checked_n
 from uusql.core.progress import Progress, silent
-from uusql.engines.instance import Instance
 from uusql.graph.quoting import Sql
 from uusql.graph.relation import Relation, table
 from uusql.graph.render import render
 from uusql.ingest.sources import Reader, Source
+from uusql.models import FAMILIES
 from uusql.models.settings import Settings, comparing, normalized, resolve
 from uusql.spark.engine import Spark, SparkFrame, SparkShelf
-from uusql.spark.inputs import Data, Inputs
-from uusql.spark.session import check_version, configured, spark_errors
-from uusql.spark.target import ABOUT, FolderTarget
+from uusql.spark.inputs import Data, Inputs, empty_database
+from uusql.spark.session import check_version, configured, is_connect, spark_errors
+from uusql.spark.target import FolderTarget
 from uusql.spark.work import Work
-from uusql.store.database import Database
 from uusql.store.state import PARTS
 from uusql.tasks import checks
 from uusql.tasks.answers import similarity_step
@@ -30,11 +30,13 @@ from uusql.tasks.exporting.export import Export, ExportSummary
 from uusql.tasks.live import Live
 from uusql.tasks.request import IdList, Request
 from uusql.tasks.train import fitted
+from uusql.tasks.weights import ABOUT
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 _FILTERS = ("where", "min_ratings", "allow", "exclude")
+FEW_EVENTS = 50_000
 
 
 def export(
@@ -77,8 +79,8 @@ def train(
 
     `Recommender.train(weights=out)` stores them in a local database.
     """
-    options = {"model": "learned", **settings}
-    return Job(spark, out, force, progress, options, None, ratings, None, reading or {}).train(None)
+    job = Job(spark, out, force, progress, settings, ratings=ratings, reading=reading or {})
+    return job.train(None)
 
 
 @dataclass
@@ -116,9 +118,11 @@ class Job:
         with self._request(live, fits=True) as (request, target):
             fit = fitted(request.dataset, request.settings, self.progress)
             frame = SparkFrame(target.work)
+            count = int(frame.rows(f"SELECT count(*) FROM {fit.table}")[0][0])
             target.write(frame, Sql(f"SELECT * FROM {fit.table}"), None)
-            target.work.files.write_text(f"{target.path}/{ABOUT}", json.dumps(fit.about))
-            return int(frame.rows(f"SELECT count(*) FROM {fit.table}")[0][0])
+            about = json.dumps(fit.about | {"weights": count})
+            target.work.files.write_text(f"{target.path}/{ABOUT}", about)
+            return count
 
     @contextmanager
     def _request(
@@ -132,44 +136,38 @@ class Job:
 
         def chosen(stored: dict[str, Any], has_ratings: bool) -> Settings:
             given = comparing(stored, options, side, by) if side else options
+            if fits and not (given.get("model") or resolve(stored, {}).family.fitted):
+                given = given | {"model": next(n for n, f in FAMILIES.items() if f.fitted)}
             return resolve(stored, given, has_ratings=has_ratings)
 
         with spark_errors(), ExitStack() as stack:
-            notes = check_version(self.spark.version)
+            notes = check_version(self.spark.version, connect=is_connect(self.spark))
             cores = stack.enter_context(configured(self.spark))
             work = stack.enter_context(Work(self.spark, str(self.out)))
             target = FolderTarget(work, str(self.out), self.force)
-            home = live or stack.enter_context(_empty_database())
+            home = live or stack.enter_context(empty_database())
             session = stack.enter_context(home.database.session())
-            reader = stack.enter_context(Reader(home.database, session))
-            inputs = Inputs(work, home, reader, self.progress)
+            new_reader = partial(Reader, home.database, session)
+            inputs = Inputs(work, home, stack.enter_context(new_reader()), self.progress)
             if live:
                 inputs.paths.append(str(live.database.path))
                 with live.reading(steps) as local:
                     settings = chosen(live.database.meta.stored_settings, local.facts.has_ratings)
-                    _refuse_formulas(Request(local, settings, ExitStack), side, by, fits)
+                    _refuse_formulas(Request(local, settings, new_reader), side, by, fits)
                     data = inputs.of_database(local, None if fits else settings)
             else:
                 data = inputs.read(self.ratings, self.items, self.reading)
                 settings = chosen(data.stored_settings, data.facts.has_ratings)
             target.refuse_as_input(inputs.paths)
 
-            dataset = _dataset(work, data, Spark(work, cores, self.block_users))
+            engine = Spark(work, cores, self.block_users, takes_codes=_codes_pay(data, settings))
+            dataset = _dataset(work, data, engine)
             checks.check_settings(dataset, settings, normalized(options))
-            request = Request(dataset, settings, lambda: Reader(home.database, session))
+            request = Request(dataset, settings, new_reader)
             request.progress, request.notes = self.progress, notes + data.notes
             request.filter(*(self.options.get(name) for name in _FILTERS))
             checks.check_conditions(dataset, settings, request.filters)
             yield request, target
-
-
-@contextmanager
-def _empty_database() -> Iterator[Live]:
-    instance = Instance()
-    try:
-        yield Live(Database(instance, None, write=True))
-    finally:
-        instance.close()
 
 
 def _refuse_formulas(local: Request, side: str | None, by: str | None, fits: bool) -> None:
@@ -181,6 +179,12 @@ def _refuse_formulas(local: Request, side: str | None, by: str | None, fits: boo
     needed = graph.rests_on((fits and local.settings.family.fitted) or last)
     if steps := sorted(set(local.dataset.formulas) & (needed | graph.rests_on("known_users"))):
         raise UusqlError("formula_on_spark", steps=steps)
+
+
+def _codes_pay(data: Data, settings: Settings) -> bool:
+    """They take a dozen more jobs, which only pruning, or the end of text ids, makes up for."""
+    gains = settings.family.sides(settings) or data.facts.text_users or data.facts.text_items
+    return bool(gains) and data.events.count() >= FEW_EVENTS
 
 
 def _dataset(work: Work, data: Data, engine: Spark) -> Dataset:
@@ -200,4 +204,5 @@ def _dataset(work: Work, data: Data, engine: Spark) -> Dataset:
         tables["current_ratings"] = events.but(name="current_ratings")
     weights = data.weights and (data.weights[0], source("weights", data.weights[1], "other"))
     revisions = dict.fromkeys(PARTS, 0)
-    return Dataset(engine, data.facts, tables, {}, weights, revisions, SparkShelf(work))
+    dataset = Dataset(engine, data.facts, tables, {}, weights, revisions, SparkShelf(work))
+    return replace(dataset, takes_back=data.takes_back)

@@ -18,13 +18,13 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 _OLDEST, _NEWEST = (3, 5), (4, 3)
+_OLDEST_CONNECT = (4, 0)  # before that it takes no Arrow table
 _TASKS_PER_CORE = 8
 _QUIET = Path(__file__).with_name("log4j2.properties")
 _SETTINGS = {
     # What the SQL means must not depend on the session.
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.variable.substitute": "false",
-    "spark.sql.parser.escapedStringLiterals": "false",
     "spark.sql.legacy.timeParserPolicy": "CORRECTED",
     "spark.sql.legacy.parquet.nanosAsLong": "true",
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
@@ -35,6 +35,15 @@ _SETTINGS = {
     "spark.sql.adaptive.enabled": "true",
     "spark.sql.files.maxPartitionBytes": "4m",
     "spark.sql.files.openCostInBytes": "64k",
+    "spark.sql.adaptive.advisoryPartitionSizeInBytes": "4m",
+    # Then the rows of a popular item stay spread over tasks, or are split among them.
+    "spark.sql.autoBroadcastJoinThreshold": "32m",
+    "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes": "8m",
+    "spark.sql.adaptive.skewJoin.skewedPartitionFactor": "2",
+    "spark.sql.adaptive.forceOptimizeSkewedJoin": "true",
+    # These spare a large join a shuffle and a sort.
+    "spark.sql.requireAllClusterKeysForCoPartition": "false",
+    "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold": "64m",
 }
 
 
@@ -81,12 +90,18 @@ def spark_session(master: str, memory: int | None = None) -> Iterator["SparkSess
         session.stop()
 
 
-def check_version(version: str) -> list[str]:
+def is_connect(spark: "SparkSession") -> bool:
+    return "connect" in type(spark).__module__
+
+
+def check_version(version: str, *, connect: bool = False) -> list[str]:
     """Refuses a Spark that is too old, and returns a note about one that is too new."""
     release = tuple(map(int, re.findall(r"\d+", version)[:2]))
-    oldest, newest = (".".join(map(str, each)) for each in (_OLDEST, _NEWEST))
-    if release < _OLDEST:
-        raise UusqlError("spark_too_old", version=version, oldest=oldest)
+    least = _OLDEST_CONNECT if connect else _OLDEST
+    oldest, newest = (".".join(map(str, each)) for each in (least, _NEWEST))
+    if release < least:
+        code = "connect_too_old" if connect else "spark_too_old"
+        raise UusqlError(code, version=version, oldest=oldest)
     return [Note("spark_untested", version=version, newest=newest)] if release > _NEWEST else []
 
 
@@ -96,12 +111,17 @@ def configured(spark: "SparkSession") -> Iterator[int]:
     # A range has a partition for each core, and Spark Connect has no other way to tell.
     cores = spark.sql("SELECT spark_partition_id() FROM range(20000) ORDER BY id DESC").first()
     count = cores[0] + 1 if cores else 1
-    settings = _SETTINGS | {"spark.sql.shuffle.partitions": str(_TASKS_PER_CORE * count)}
+    with changed(spark, _SETTINGS | {"spark.sql.shuffle.partitions": str(_TASKS_PER_CORE * count)}):
+        yield count
+
+
+@contextmanager
+def changed(spark: "SparkSession", settings: dict[str, str]) -> Iterator[None]:
     before = {name: spark.conf.get(name, None) for name in settings}
     try:
         for name, value in settings.items():
             spark.conf.set(name, value)
-        yield count
+        yield
     finally:
         for name, old in before.items():
             if old is None:

@@ -11,9 +11,8 @@ from uusql.spark.engine import SparkFrame, SparkPile
 from uusql.spark.files import bare, visible
 from uusql.spark.work import Work
 from uusql.tasks.exporting.export import Target
+from uusql.tasks.weights import ABOUT
 
-ABOUT = "_uusql"
-"""The folder, within one of weights, that says how they were fitted."""
 _OURS = rf"part-[^/]*\.parquet|_SUCCESS|_(started|committed)_\d+|(_temporary|{ABOUT})/.*|\..*\.crc"
 _PUBLISHING = "publishing"
 
@@ -59,8 +58,10 @@ class FolderTarget(Target):
             raise UusqlError("exists", what=self.label)
         if list(found) == [""]:
             is_ours = self.path.endswith(".parquet")
-        else:
+        elif found:
             is_ours = all(re.fullmatch(_OURS, name) for name in found)
+        else:
+            is_ours = is_half_written or self.work.files.lists_hidden
         if not is_ours:
             raise UusqlError("more_than_an_export", out=self.label)
 

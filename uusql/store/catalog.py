@@ -45,7 +45,7 @@ def stored_graph(meta: Meta) -> Graph:
 
 
 def install(session: Session, meta: Meta, *, is_new: bool, also: Collection[str] = ()) -> Meta:
-    """Write a view for each step, `also` those that no list needs, and the macros. The user's stay."""
+    """Write the macros, and views of the steps that lists or `also` need. The user's stay."""
     graph, settings = stored_graph(meta), meta.settings()
     relations = {} if is_new else users_relations(session)
     queries = replacements(session, relations, graph, meta.views)
