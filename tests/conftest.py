@@ -54,13 +54,19 @@ def cli(capsys):
     return call
 
 
-@pytest.fixture
-def small_db():
-    """./uusql.duckdb, with five users and six items."""
+@pytest.fixture(scope="session")
+def small_db_template(tmp_path_factory):
+    path = tmp_path_factory.mktemp("small") / "uusql.duckdb"
     items = [{"id": item, "title": f"Film {item}", "year": 1980 + item} for item in range(10, 17)]
-    with Recommender(write=True) as recommender:
+    with Recommender(path, write=True) as recommender:
         recommender.load(SMALL, items=items)
-    return Path("uusql.duckdb")
+    return path
+
+
+@pytest.fixture
+def small_db(small_db_template):
+    """./uusql.duckdb, with five users and six items."""
+    return Path(shutil.copy(small_db_template, "uusql.duckdb"))
 
 
 @pytest.fixture(scope="session")

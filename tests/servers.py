@@ -2,20 +2,12 @@
 
 import http.client
 import json
-import multiprocessing
-import os
 import queue
-import signal
-import sys
-import tempfile
 import threading
 import time
 from dataclasses import dataclass
-from pathlib import Path
 
-import pytest
-
-from uusql.cli import main
+from tests import forked
 
 PATIENCE = 120
 
@@ -44,30 +36,12 @@ class Reply:
         return self.status, self.json["error"]["code"], self.json["error"]["field"]
 
 
-def _run_command(arguments, folder, env, log):
-    os.chdir(folder)
-    os.environ.update(env)
-    sys.stderr = os.fdopen(log.fileno(), "w", closefd=False)
-    sys.argv, tempfile.tempdir = ["uusql", *arguments], None
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    main()
-
-
 class Server:
     def __init__(self, db, *options, **env):
-        if os.name == "nt":
-            pytest.skip("it needs fork, signals and named pipes")
-        # Forked from a process that has done the imports, which are most of a start.
-        processes = multiprocessing.get_context("forkserver")
-        processes.set_forkserver_preload(["pytest", "uusql.cli", "uusql.server.run"])
         arguments = ["serve", "--db", str(db), "--port", "0", *options]
-        # A killed server leaves its temporary folder behind.
         env = {"UUSQL_TOKEN": "", "TMPDIR": str(db.absolute().parent)} | env
-        heard, said = processes.Pipe(duplex=False)
-        self.process = processes.Process(
-            target=_run_command, args=(arguments, Path.cwd(), env, said), daemon=True
-        )
-        self.process.start()
+        heard, said = forked.context().Pipe(duplex=False)
+        self.process = forked.start(arguments, env, said)
         said.close()
         self._log = queue.Queue()
         threading.Thread(target=self._follow_log, args=(heard,), daemon=True).start()

@@ -12,7 +12,7 @@ import pytest
 
 from uusql.engines import duck
 from uusql.plans import lists as plans
-from uusql.tasks import answers
+from uusql.tasks.answers import listing
 
 COMMAND = [sys.executable, "-m", "uusql"]
 SMALL = [
@@ -56,7 +56,7 @@ def in_blocks(wanted=True):
     with pytest.MonkeyPatch.context() as patch:
         if wanted:
             patch.setattr(plans, "SMALL_JOB", 0)
-            patch.setattr(answers, "MOST_LIGHT_LISTS", 0)
+            patch.setattr(listing, "MOST_LIGHT_LISTS", 0)
             patch.setattr(duck, "BLOCK_ROWS", 10_000)
         yield
 

@@ -177,3 +177,12 @@ def test_replacing_keeps_titles_unless_they_are_the_samples(small_db):
         for recommender, title in ((own, "Film 12"), (sample, None)):
             recommender.load(SMALL, replace=True)
             assert recommender.predict(1, 12)[0].title == title
+
+
+def test_a_column_of_stock_is_no_id(cli, small_db):
+    cli("load --items", saved("items.csv", "id,title,stock\n10,Tea,5\n11,Jam,7\n"))
+    assert cli("sql 'FROM items' --format json").json[0] == {
+        "item_id": 10,
+        "title": "Tea",
+        "stock": 5,
+    }

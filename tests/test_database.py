@@ -12,7 +12,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from tests.support import COMMAND, SMALL, as_csv, near, process, stock_shell
+from tests import forked
+from tests.support import SMALL, as_csv, near, process, stock_shell
 from tests.test_layouts import saved
 from uusql import Recommender
 from uusql.engines import instance
@@ -132,14 +133,14 @@ def many_ratings(name, first_user, users=2_500):
 WRITES = {
     "load --replace": ["load", "new.csv", "--replace"],
     "load --append": ["load", "new.csv", "--append"],
-    "export": ["export", "out.csv", "--force"],
-    "export --table": ["export", "--table", "lists", "--force"],
+    "export": ["export", "out.csv", "--force", "--model", "bias"],
+    "export --table": ["export", "--table", "lists", "--force", "--model", "bias"],
 }
 
 
 def state():
     with Recommender() as recommender:
-        tables = ("current_ratings", "lists", "mine", "similar_items(1)")
+        tables = ("current_ratings", "lists", "mine", "predictions WHERE FALSE")
         counts = [recommender.sql(f"SELECT count(*) FROM {table}").rows for table in tables]
     return counts, Path("out.csv").read_text().count("\n")
 
@@ -163,19 +164,26 @@ def restore():
 
 
 @pytest.mark.parametrize("write", WRITES)
-def test_a_kill_leaves_the_old_state_or_the_new(restore, write):
-    old, start = state(), time.monotonic()
-    assert process(*WRITES[write]).returncode == 0
-    duration, new = time.monotonic() - start, state()
+def test_a_kill_leaves_the_old_state_or_the_new(restore, write, tmp_path_factory):
+    def run(seconds=None):
+        start = time.monotonic()
+        writer = forked.start(WRITES[write], {"TMPDIR": folder})
+        writer.join(seconds)
+        writer.kill()
+        writer.join()
+        assert seconds or writer.exitcode == 0
+        return time.monotonic() - start
+
+    folder, old = str(tmp_path_factory.mktemp("killed")), state()
+    forked.start(["--version"], {}).join()  # the first fork waits for the imports
+    duration, new = run(), state()
     assert new != old
     rng = random.Random(write)
     for _ in range(20):
         restore()
-        with subprocess.Popen([*COMMAND, *WRITES[write]], stdout=subprocess.DEVNULL) as writer:
-            time.sleep(duration * rng.uniform(0.35, 1))
-            writer.kill()
+        run(duration * rng.uniform(0.2, 1))
         assert state() in (old, new)
-    assert process(*WRITES[write]).returncode == 0
+    run()
     assert state() == new
 
 

@@ -97,7 +97,7 @@ def test_pruning_keeps_most_candidates_from_being_sorted(sample, monkeypatch, op
 
 def test_every_message_is_used_and_python_is_never_told_a_flag():
     code = "\n".join(SOURCES.values())
-    codes = {name.removeprefix("http_") for name in texts()}
+    codes = {name.removeprefix("http_").removesuffix("_plain") for name in texts()}
     assert [name for name in codes if json.dumps(name) not in code] == []
     with pytest.raises(uusql.UsageError) as refused:
         Settings().family.check(Settings(min_neighbors=40))

@@ -90,7 +90,9 @@ def test_a_held_out_rating_reaches_neither_a_model_nor_stored_weights():
     options = {"test": TEST, "model": "learned", "metrics": "ndcg"}
     with Recommender.from_ratings(TRAINING) as clean:
         expected = clean.evaluate(**options).column("ndcg")
-    with Recommender.from_ratings([(u, i, 100) for u, i, _ in TEST] + TRAINING) as poisoned:
+    with Recommender.from_ratings(
+        [(u, i, 100) for u, i, _ in TEST] + TRAINING, scale=(-100, 100)
+    ) as poisoned:
         poisoned.configure(model="learned")
         assert poisoned.evaluate(**options).column("ndcg") == list(map(near, expected))
 

@@ -12,7 +12,7 @@ _NAMES = {
         email customeremail""",
     "item": """parentasin | item iid movie film book isbn asin product prod sku article song track
         game anime joke business recipe video show course app news place restaurant hotel beer wine
-        stock artikel produkt produit articulo producto pelicula prodotto
+        stockcode stockid stockno artikel produkt produit articulo producto pelicula prodotto
         | what artist album content
         page title titel titre titulo""",
     "rating": """rating ratings userrating bookrating movierating itemrating starrating overall

@@ -61,6 +61,8 @@ class Base:
         options = dict(options)
         steps = options.pop("step", None)
         filters = {name: options.pop(name, None) for name in _FILTERS if filtered}
+        if filters.get("where") or options.get("repeats_where") or steps:
+            self._database.need_views()
         with self._live.reading(steps) as dataset:
             settings = self.settings(**options)
             checks.check_settings(dataset, settings, normalized(options))

@@ -37,6 +37,7 @@ class Changing(Asking):
             if ratings is not None:
                 raise UsageError("query_and_file")
             ratings = Query(query)
+            self._database.need_views()
         options = ReadOptions(**reading)
         load = Load(
             self._database, ratings, items, options, append, replace, implicit, self.progress
@@ -83,6 +84,7 @@ class Changing(Asking):
     def sql(self, query: str, parameters: object = None) -> Result:
         """Run SQL on the database. Pass values as `parameters`, for the query's `?` marks."""
         database = self._database
+        database.need_views()
         with database.session() as session:
             if not database.writable or set(session.statement_kinds(query)) <= {"SELECT"}:
                 with database.reading():

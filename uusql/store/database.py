@@ -45,6 +45,8 @@ class Database:
         self._revisions = dict.fromkeys(PARTS, 0)
         self._fault: UusqlError | None = None
         self._attached = False
+        # Only SQL reads the views, and writing them takes longer than a small load.
+        self._has_views = path is not None
         self._in_order = False  # whether the last write was a change of this process
         if self.path is None:
             self._attach(write=True)
@@ -114,6 +116,13 @@ class Database:
     def repair(self) -> None:
         """Do what every change does first: migrate, mend the tables and renew the views."""
         self.change(lambda _, meta: meta or self.meta, ())
+
+    def need_views(self) -> None:
+        """Before a user's SQL runs: a database in memory has had no views until then."""
+        if self.path is None and self.is_loaded and not self.meta.views_by:
+            with self.writing():
+                self._has_views = True
+                self.repair()
 
     @contextmanager
     def unguarded(self) -> Iterator[Session]:
@@ -197,10 +206,11 @@ class Database:
         with self.session() as session, ExitStack() as published:
             with session.transaction():
                 found = old if afresh or not old else self._put_in_order(session, old)
-                new = replace(change(session, found), views_by=__version__, format=FORMAT)
-                if old is None or replace(old, checksum=new.checksum) != new:
-                    if old and old.facts.text_items != new.facts.text_items:
-                        catalog.retype_weights(session, new)
+                new = change(session, found)
+                new = replace(new, views_by=__version__ * self._has_views, format=FORMAT)
+                if old and old.facts.text_items != new.facts.text_items:
+                    catalog.retype_weights(session, new)
+                if self._has_views and (old is None or replace(old, checksum=new.checksum) != new):
                     new = catalog.install(session, new, is_new=old is None)
                 if new != old:
                     write_meta(session, new)

@@ -18,6 +18,8 @@ def configure(
     Settings that call for other weights are stored together with those.
     """
     database = live.database
+    if options.get("repeats_where"):
+        database.need_views()
     with database.writing(), live.reading() as dataset:
         meta = database.meta
         dropped = set(meta.stored_settings) if reset == [] else set(map(setting_name, reset or []))

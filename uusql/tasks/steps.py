@@ -55,6 +55,7 @@ def text(live: Live, name: str) -> str:
 
 def store(live: Live, name: str, query: str | PathLike[str]) -> None:
     database = live.database
+    database.need_views()
     with database.writing():
         name = _known(database.meta, name)
         with live.reading({name: query}) as dataset, database.session() as session:
@@ -79,6 +80,7 @@ def store(live: Live, name: str, query: str | PathLike[str]) -> None:
 def restore(live: Live, names: list[str]) -> list[str]:
     """Put the stock SQL back for some steps or, without names, for all. Returns those restored."""
     database = live.database
+    database.need_views()
     restored: list[str] = []
 
     def change(session: Session, old: Meta | None) -> Meta:

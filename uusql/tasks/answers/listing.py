@@ -1,0 +1,98 @@
+"""Lists for some users: for a few in one statement, and for many in blocks."""
+
+from uusql.core.ids import Id, as_texts, checked_n
+from uusql.core.result import Result
+from uusql.core.wording import Note
+from uusql.graph.relation import Relation
+from uusql.plans import lists
+from uusql.plans.batches import rows_per_list
+from uusql.plans.lists import Lists
+from uusql.plans.stages import Stage
+from uusql.tasks.answers.answering import Answering
+from uusql.tasks.request import Askers, Request
+
+MOST_LIGHT_LISTS = 64
+
+
+def lists_in_blocks(request: Request, n: int, *, new_events: bool = False) -> Stage:
+    dataset, s, filters = request.dataset, request.settings, request.filters
+
+    def make() -> Relation:
+        plans = Lists(request.graph, s, filters, n, new_events)
+        return plans.in_blocks(dataset.shape, may_code=dataset.engine.takes_codes)
+
+    return dataset.plan(("lists", s, filters, n, new_events, dataset.shape), make)
+
+
+class Listing(Answering):
+    def recommend(self, askers: Askers, n: int) -> Result:
+        request, s, n = self.request, self.request.settings, checked_n(n)
+        slots, count = request.user_slots(askers), len(askers.stored)
+        brings = bool(askers.brought)
+        if self.show or not s.family.needs_history:
+            request.require_known(askers)
+        if self.show == "sql":
+            plain = self._is_plain(askers)
+            return self._sql(
+                lambda g: Lists(g, s, request.filters, n, brings).plain(stored_users=plain), slots
+            )
+
+        def direct(fill: bool) -> Stage:
+            def make() -> Relation:
+                return Lists(request.graph, s, request.filters, n, brings).direct(fill=fill)
+
+            return request.dataset.plan(("list", s, request.filters, n, brings, fill), make)
+
+        if not self._is_small(count):
+            result = self._run(lists_in_blocks(request, n, new_events=brings), slots)
+        else:
+            # Most lists are full without the fallback, which would need all items counted.
+            fill = bool(self.show or s.blend or s.fallback == "none")
+            result = self._run(direct(fill), slots)
+            if not fill and len(result) < n * count:
+                result = self._run(direct(fill=True), slots)
+        if not self.show:
+            self._tell_of_gaps(askers, result)
+        return result
+
+    def _is_small(self, users: int) -> bool:
+        s, dataset = self.request.settings, self.request.dataset
+        if not s.blend and (s.family.is_light(s) or s.family.ranks_alike(s)):
+            return users <= MOST_LIGHT_LISTS
+        return users * rows_per_list(s, dataset.shape) < lists.SMALL_JOB
+
+    def _is_plain(self, askers: Askers) -> bool:
+        """Whether the steps as they stand have rows for them."""
+        if askers.brought or None in askers.shown:
+            return False
+        if self.request.settings.needs_history:
+            return True
+        return bool(askers.shown) and not self.request.unknown("user", as_texts(askers.shown))  # type: ignore[arg-type]
+
+    def _tell_of_gaps(self, askers: Askers, result: Result) -> None:
+        request, s = self.request, self.request.settings
+        served = {row[0] for row in result.rows}
+        personal = {row[0] for row in result.rows if s.fallback == "none" or row[-1] != s.fallback}
+        if s.family.needs_history and len(personal) < len(askers.shown):
+            request.require_known(askers)
+        for user in [user for user in askers.shown if user not in served][:10]:
+            code = "nothing_for_newcomer" if user is None else "nothing_for_user"
+            result.notes.append(Note(code, user=user, why=self._why_empty(askers, user)))
+
+    def _why_empty(self, askers: Askers, user: Id | None) -> Note:
+        request, s = self.request, self.request.settings
+        stored = askers.stored[askers.shown.index(user)]
+        slots = request.user_slots(Askers([user], [stored], askers.brought))
+
+        def make() -> Relation:
+            return Lists(request.graph, s, request.filters, 1, bool(askers.brought)).why_empty()
+
+        key = ("why", s, request.filters, bool(askers.brought))
+        is_allowed, is_constant = self._planned(key, make, slots).rows[0]
+        if not is_allowed:
+            return Note("no_item_passes")
+        if is_constant and s.family.needs_varied_ratings(s):
+            return Note("equal_ratings")
+        passing = " that passes the filters" if request.filters else ""
+        has_neighbors = s.needs_history and s.family.gaps(s)
+        return Note("too_few_neighbors" if has_neighbors else "no_item_left", passing=passing)
