@@ -143,6 +143,17 @@ def test_a_stopped_job_resumes_and_redoes_a_missing_part(spark):
 
 
 @pytest.mark.spark
+def test_a_part_that_goes_missing_is_never_published(spark):
+    def lose_a_part(label, done, total):
+        if label == "Writing out":
+            next(Path().glob("out.uusql-partial/lists_*/*/*/part-*.parquet")).unlink()
+
+    with pytest.raises(UusqlError, match="went missing"):
+        export(spark, SMALL, "out", model="frequent", repeats=True, progress=lose_a_part)
+    assert not Path("out").exists()
+
+
+@pytest.mark.spark
 def test_nothing_resumes_once_what_a_condition_reads_has_changed(spark):
     options = {"block_users": 3, "model": "frequent", "repeats": True}
     options["where"] = "item_id IN (SELECT id FROM stock)"

@@ -136,7 +136,6 @@ class Export:
                 rows, lists = run.frame.rows(
                     f"SELECT count(*), count(DISTINCT {key}) FROM {pile.table}"
                 )[0]
-                request.progress(f"Writing {target.label}", 0, 0)
                 first = run.frame.rows(f"SELECT {key} FROM {pile.table} LIMIT 1")
                 values = {
                     "rows": pile.table,
@@ -144,6 +143,7 @@ class Export:
                     "is_text": any(isinstance(r[0], str) for r in first),
                 }
                 ordered = render("queries/exported", dialect, **values)
+                request.progress(f"Writing {target.label}", 0, 0)
                 notes = request.notes + target.write(run.frame, ordered, fallback)
         return ExportSummary(target.label, rows, lists, total, notes)
 
