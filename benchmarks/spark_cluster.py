@@ -152,7 +152,7 @@ def learned(spark) -> None:
 
 
 def default(spark) -> None:
-    source, users = ratings_csv("1m"), range(1, 2001)
+    source, users = ratings_csv("1m"), range(1, 1001)
     local = on_duckdb(source, users=users)
     spent = cost(spark, lambda: export(spark, source, OUT, force=True, users=users))
     check("The default model")

@@ -12,6 +12,10 @@ trim({{ text | safe }}, {{ ' \t\r\n\u00a0\ufeff' }})
 TRY_CAST({{ text | safe }} AS DOUBLE)
 {%- endmacro %}
 
+{% macro to_digits(value, digits) -%}
+round({{ value | safe }}, {{ digits }})
+{%- endmacro %}
+
 {% macro from_micros(micros) -%}
 make_timestamp({{ micros | safe }})
 {%- endmacro %}

@@ -13,6 +13,11 @@ btrim({{ text | safe }}, {{ ' \t\r\n\u00a0\ufeff' }})
 CASE WHEN NOT {{ matches(text, '(?i)[\\d.][df]$|x') }} THEN TRY_CAST({{ text | safe }} AS DOUBLE) END
 {%- endmacro %}
 
+{# Its own round goes by way of text, which is slow. #}
+{% macro to_digits(value, digits) -%}
+rint(({{ value | safe }}) * {{ 10.0 ** digits }}) / {{ 10.0 ** digits }}
+{%- endmacro %}
+
 {% macro from_micros(micros) -%}
 timestamp_micros({{ micros | safe }})
 {%- endmacro %}

@@ -9,7 +9,7 @@ SELECT near.{{ me }}, votes.{{ other }}, near.neighbor_id, near.similarity, vote
 FROM {{ votes }} AS votes
 INNER JOIN (
     SELECT *, CAST(reach + {{ deeper }} AS TINYINT) AS highest_tier
-    FROM {{ reaches }} AS reaches
+    FROM {{ spread(reaches, me) }} AS reaches
     WHERE reach >= {{ first - deeper }}
 ) AS near ON votes.{{ me }} = near.neighbor_id AND votes.tier <= near.highest_tier
 WHERE votes.tier BETWEEN {{ 0 if loop.first else first }} AND {{ last }}
