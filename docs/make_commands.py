@@ -10,10 +10,18 @@ import typer
 from uusql.cli.app import make_app
 
 PAGE = Path(__file__).with_name("commands.md")
-SHARED = ("Model", "Model, finer points", "Filters", "Splitting and measuring", "Database")
+SHARED = (
+    "Model",
+    "Model, finer points",
+    "Events",
+    "The learned model",
+    "Filters",
+    "Splitting and measuring",
+    "Database",
+)
 INTRODUCTION = """# Commands
 
-Made from `--help` by `docs/make_commands.py`.
+This page is made from `--help` by `docs/make_commands.py`.
 
 Results go to standard output, and notes, progress and errors to standard error. The exit code is 2
 for a mistake in the command, and 1 for any other error.

@@ -1,18 +1,15 @@
 """Every error that uusql raises on purpose."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from uusql.core.wording import Note, texts
+from uusql.core.wording import Note
 
 
 class UusqlError(Exception):
     """Something that the user can put right. The message names the value and the remedy."""
 
     def __init__(self, code: str, /, **fields: Any) -> None:
-        if code not in texts():
-            code, fields = "unconverted", {"text": code}
         self.code, self.fields = code, fields
         self.note = Note(code, **fields)
         super().__init__(self.note)
@@ -31,8 +28,3 @@ class InputError(UusqlError):
 
 class UnknownUserError(UusqlError):
     """A user without ratings, asked of a model that needs them."""
-
-
-def listed(values: Sequence[object], most: int = 5) -> str:
-    shown = ", ".join(map(str, values[:most]))
-    return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"

@@ -26,7 +26,7 @@ class Meta:
     views: tuple[str, ...] = ()
     """The names of those views."""
     view_hashes: str = ""
-    """Of those that uusql wrote. They tell them from the user's once a backup has lost the comments."""
+    """Of those that uusql wrote, to tell them from the user's in a restored backup."""
     weights: dict[str, Any] | None = None
     """How the stored weights were fitted."""
     format: int = FORMAT
