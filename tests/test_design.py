@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 import uusql
-from tests.support import near, parquet_rows
+from tests.support import made_ratings, near, parquet_rows
 from tests.test_layouts import saved
 from tests.toy import Toy
+from uusql import Recommender
 from uusql.core.facts import Facts
 from uusql.core.wording import texts
 from uusql.engines.duck import DuckFrame
@@ -75,8 +76,10 @@ def test_a_plan_is_printed_and_not_run(cli, small_db):
 
 
 @pytest.mark.parametrize("options", [{}, {"model": "item"}], ids=["users", "items"])
-def test_pruning_keeps_most_candidates_from_being_sorted(sample, monkeypatch, options):
-    users, fetched, local = list(range(15, 25)), [], DuckFrame.local
+def test_pruning_keeps_most_candidates_from_being_sorted(monkeypatch, options):
+    recommender = Recommender.from_ratings(made_ratings(1, users=300, items=300))
+    options = options | {"k": 5}
+    users, fetched, local = list(range(25, 95, 7)), [], DuckFrame.local
 
     def counting(frame, name, sql):
         table = local(frame, name, sql)
@@ -84,12 +87,12 @@ def test_pruning_keeps_most_candidates_from_being_sorted(sample, monkeypatch, op
         return table
 
     monkeypatch.setattr(DuckFrame, "local", counting)
-    sample.recommend(users, **options)
-    candidates = sample.recommend(users, show_sql=True, **options)[0].sql.split("), neighbors AS")[
-        0
-    ]
+    recommender.recommend(users, **options)
+    candidates = recommender.recommend(users, show_sql=True, **options)[0].sql.split(
+        "), neighbors AS"
+    )[0]
     side = options.get("model", "user")
-    rows = sample.sql(
+    rows = recommender.sql(
         f"{candidates}) SELECT count(*) FROM {side}_candidates WHERE user_id IN {tuple(users)}"
     )
     assert 0 < sum(fetched) < rows[0][0] / 4

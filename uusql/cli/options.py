@@ -222,7 +222,10 @@ def _model_options() -> list[inspect.Parameter]:
         if isinstance(each.default, bool):
             options.append(_parameter(name, bool | None, None, **details))
             continue
-        if each.choices:
+        if name == "model":
+            kinds = "; ".join(f"{family.name}, {family.help}" for family in FAMILIES.values())
+            details["help"] += f" Default: {each.default}. The choices are {kinds}."
+        elif each.choices:
             details["help"] += f" One of {each.default} (default), {', '.join(each.choices[1:])}."
         elif not each.parse:
             own = (

@@ -22,6 +22,10 @@ class Shape(NamedTuple):
         """How many rows one rating brings to the self-join that compares users, or items."""
         return (self.user_meetings if side == "user" else self.item_meetings) / self.ratings
 
+    def meet_densely(self, side: str) -> bool:
+        """Whether two users, or two items, meet often enough to repay an array for their sums."""
+        return self.meetings(side) * self.ratings > 3 * self.count(side) ** 2
+
     def rounded(self) -> "Shape":
         """Up to four bits, so that a few new events do not call for a new plan."""
         steps = (1 << max(0, value.bit_length() - 4) for value in self)

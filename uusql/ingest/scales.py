@@ -40,7 +40,9 @@ def check_values(events: Events, *, is_stated: bool) -> None:
     is_named = names.rank(table.name(index), "rating") == (0, 0)
     has_long_tail = high > 10 and count >= 5 and small >= 0.6 * count
     mostly_ones = low == 1 and mostly_low and not fractions and (high > 5 or not is_named)
-    if not is_stated and (has_long_tail or mostly_ones or (high > 100 and not is_named)):
+    # Counts reach down to small numbers, however large they get. Prices need not.
+    may_count = high > 100 and not is_named and low < max(10**5, high / 100)
+    if not is_stated and (has_long_tail or mostly_ones or may_count):
         if events.options.wide:
             raise InputError("maybe_counts_in_sheet", scale=_typed(low, high), **about)
         column = table.name(index) if table.header else index + 1

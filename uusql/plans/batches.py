@@ -84,7 +84,7 @@ class Batch:
     def blocks(self, most: int = MOST_SUBJECTS) -> Blocks:
         """Of the askers, with no more in each than keeps their similarities in one array."""
         compares_users = self.settings.family.similarities(self.settings, "user")
-        if self.codes and compares_users and self.users_meet_densely:
+        if self.codes and compares_users and self.shape.meet_densely("user"):
             most = min(most, dense_block(self.shape.users))
         return Blocks(self.askers, "Scoring users", most_in_block(self.graph, most))
 
@@ -106,7 +106,7 @@ class Batch:
         blocks, wanted = self.item_blocks(self._asked_items)
         rows = self.in_request.own(side.steps["similarities"], {"neighbor_id": wanted})
         near = self.graph.template("plans/near_enough", rows=rows).like(rows)
-        return near.but(dense=self.items_meet_densely).in_blocks(blocks)
+        return near.but(dense=self.shape.meet_densely("item")).in_blocks(blocks)
 
     def item_blocks(self, items: Relation) -> tuple[Blocks, Wanted]:
         """Blocks of some items, in which to compare them with the others."""
@@ -114,7 +114,7 @@ class Batch:
         values |= {"per_rating": self.shape.meetings("item"), "most": self.shape.items}
         popularity = self.in_request.whole("item_popularity")
         subjects = self.graph.template("plans/item_subjects", **values, popularity=popularity)
-        most = dense_block(self.shape.items) if self.items_meet_densely else MOST_SUBJECTS
+        most = dense_block(self.shape.items) if self.shape.meet_densely("item") else MOST_SUBJECTS
         blocks = Blocks(subjects, "Comparing items", most_in_block(self.graph, most))
         return blocks, Wanted(block_of(self.graph, subjects), "item_id", slot("ids"))
 
@@ -122,14 +122,6 @@ class Batch:
     def load(self) -> Load:
         s, items = self.settings, self.shape.items
         return Load(rows_per_list(s, self.shape), s.neighbors * items, items)
-
-    @property
-    def items_meet_densely(self) -> bool:
-        return self.shape.item_meetings > self.shape.items**2 / 2
-
-    @property
-    def users_meet_densely(self) -> bool:
-        return self.shape.user_meetings > self.shape.users**2 / 2
 
     @cached_property
     def _asked_items(self) -> Relation:

@@ -20,7 +20,7 @@ def fitted_in_blocks(graph: Graph, settings: Settings, shape: Shape, *, may_code
     if codes:
         narrowed = Coded(on_codes(graph), codes=codes, stored=narrowed)
     popularity = narrowed.whole("item_popularity")
-    meet_densely = bool(codes) and shape.item_meetings > shape.items**2 / 2
+    meet_densely = bool(codes) and shape.meet_densely("item")
 
     for each in family.passes(settings):
         values: dict[str, Any] = {

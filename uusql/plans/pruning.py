@@ -112,14 +112,13 @@ class Cuts:
     @cached_property
     def _similar(self) -> Relation:
         side = self.side.name
-        rows = self.shape.meetings(side) * self.shape.ratings / self.shape.count(side)
         similar = self._make(
             "similar",
             similarities=self.similarities,
             can_cut=self.side.can_cut,
             buckets=min(128, max(16, self.shape.count(side) // 128)),
         )
-        return similar.but(staged=True, dense=rows > self.shape.count(side) / 2)
+        return similar.but(staged=True, dense=self.shape.meet_densely(side))
 
     @cached_property
     def _depths(self) -> Relation:

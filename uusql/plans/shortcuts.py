@@ -54,7 +54,7 @@ class Shortcuts:
                 rows = narrowed.own(step)
                 values = {"rows": rows, "id": Sql("user_id"), "measure": Sql("similarity"), "n": k}
                 leaders = narrowed.template("plans/leaders", **values, unit=None).like(rows)
-                given[step] = leaders.but(staged=True, dense=batch.users_meet_densely)
+                given[step] = leaders.but(staged=True, dense=batch.shape.meet_densely("user"))
         for side in s.family.sides(s):
             if side.name == "item" and self.graph.is_stock_between(side.steps["candidates"], LAST):
                 given[side.steps["similarities"]] = batch.similarities_to_own_items(side)

@@ -36,7 +36,7 @@ class Similar:
         narrowed = Narrowed(self.graph, {self._id: block})
         values = {"rows": self._near(narrowed, None), "id": Sql(self._id), "unit": None}
         best = narrowed.template("plans/leaders", **values, measure=Sql("similarity"), n=self.n)
-        is_dense = shape.meetings(self.side) * shape.ratings > count**2 / 2
+        is_dense = shape.meet_densely(self.side)
         most = most_in_block(self.graph, dense_block(count) if is_dense else MOST_SUBJECTS)
         answer = self._answer(narrowed, best.but(dense=is_dense))
         return answer.in_blocks(Blocks(subjects, f"Comparing {self.side}s", most))
