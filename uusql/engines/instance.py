@@ -74,6 +74,16 @@ class Instance:
         finally:
             self._count_busy(-1)
 
+    @contextmanager
+    def with_headroom(self) -> Iterator[None]:
+        """For a job that fills the memory limit, which counts neither Python nor freed memory."""
+        with self.session() as session:
+            session.rows(f"SET memory_limit = '{self.memory * 3 // 4}B'")
+            try:
+                yield
+            finally:
+                session.rows(f"SET memory_limit = '{self.memory}B'")
+
     def _count_busy(self, change: int) -> None:
         with self._lock, self.session() as session:
             self._busy += change

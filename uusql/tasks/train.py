@@ -77,7 +77,7 @@ def fitting(dataset: Dataset, settings: Settings, progress: Progress) -> Iterato
 def train(live: Live, progress: Progress, stored: Mapping[str, Any] | None = None) -> None:
     """Fit under the stored settings. With `stored`, those are new, and are stored too."""
     database = live.database
-    with database.writing(), live.reading() as dataset:
+    with database.writing(), live.reading() as dataset, database.instance.with_headroom():
         meta = database.meta
         new = dict(meta.stored_settings if stored is None else stored)
         with fitting(dataset, replace(meta, stored_settings=new).settings(), progress) as fit:
