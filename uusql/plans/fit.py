@@ -20,7 +20,9 @@ def fitted_in_blocks(graph: Graph, settings: Settings, shape: Shape, *, may_code
     if codes:
         narrowed = Coded(on_codes(graph), codes=codes, stored=narrowed)
     popularity = narrowed.whole("item_popularity")
-    meet_densely = bool(codes) and shape.meet_densely("item")
+    # Arrays call for small blocks, which must still be worth a scan of the ratings each.
+    in_dense_block = dense_block(shape.items) * shape.item_meetings / shape.items
+    meet_densely = bool(codes) and shape.meet_densely("item") and in_dense_block > shape.ratings
 
     for each in family.passes(settings):
         values: dict[str, Any] = {
