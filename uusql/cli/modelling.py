@@ -65,10 +65,7 @@ def train(
     ] = None,
     connection: Connection,
 ) -> None:
-    """Fit the learned model's weights to the events as they are now, and store them.
-
-    Example: uusql train
-    """
+    """Fit the learned model's weights to the events as they are now, and store them."""
     with connection.write() as recommender:
         recommender.train(weights)
         count = recommender.sql(f"SELECT count(*) FROM {recommender.settings().family.fitted}")[0][
