@@ -68,9 +68,8 @@ def train(
     """Fit the learned model's weights to the events as they are now, and store them."""
     with connection.write() as recommender:
         recommender.train(weights)
-        count = recommender.sql(f"SELECT count(*) FROM {recommender.settings().family.fitted}")[0][
-            0
-        ]
+        table = recommender.settings().family.fitted
+        (count,) = recommender.sql(f"SELECT count(*) FROM {table}")[0]
     print_lines([f"stored {count:,} weights"])
 
 
