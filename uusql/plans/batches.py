@@ -16,7 +16,7 @@ from uusql.plans.codes import Coded, Codes, on_codes
 from uusql.plans.pruning import Cuts, Load
 
 # An array of sums should stay in the processor's cache.
-_MOST_SUMS = 2**20
+_MOST_SUMS = 2**21
 _MOST_DENSE_SUBJECTS = 62
 # A filter by a longer list no longer reaches into a user's formula.
 _MOST_LISTED = 50

@@ -79,7 +79,7 @@ class Lists:
         s, family = self.settings, self.settings.family
         per_rating, most = family.rows(s, shape)
         if is_pruned:  # the candidates stream into sums, and only those are held
-            most = 4 * (shape.items + shape.users)
+            most = 4 * shape.items + shape.users
         elif is_cut:
             most = min(most, 3 * s.neighbors * shape.items)
         if family.ranks_alike(s) and not s.blend:
