@@ -16,7 +16,7 @@ from uusql.plans.codes import Coded, Codes, on_codes
 from uusql.plans.pruning import Cuts, Load
 
 # An array of sums should stay in the processor's cache.
-_MOST_SUMS = 2**21
+_MOST_SUMS = 2**20
 _MOST_DENSE_SUBJECTS = 62
 # A filter by a longer list no longer reaches into a user's formula.
 _MOST_LISTED = 50
@@ -34,8 +34,8 @@ def block_of(graph: Graph, subjects: Relation) -> Relation:
 
 
 def dense_block(width: int) -> int:
-    """How many subjects' sums over `width` codes fit one array. Two values a key are reserved."""
-    return min(_MOST_DENSE_SUBJECTS, max(2, (_MOST_SUMS >> width.bit_length()) - 2))
+    """How many subjects' sums over `width` codes fit one array."""
+    return min(_MOST_DENSE_SUBJECTS, max(2, _MOST_SUMS // width))
 
 
 def most_in_block(graph: Graph, most: int = MOST_SUBJECTS) -> int:
