@@ -1,4 +1,4 @@
-"""A neighborhood recommender that you can read and query as SQL."""
+"""A recommender that you can read and query as SQL."""
 
 from uusql.core.errors import InputError, UnknownUserError, UsageError, UusqlError
 from uusql.core.result import Result
