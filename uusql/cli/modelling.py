@@ -88,7 +88,7 @@ def steps(
 ) -> None:
     """List the model's steps, print one as SQL, or put your own formula in its place.
 
-    Example: uusql steps set user_similarities mine.sql
+    Example: uusql steps show user_similarities
     """
     words = words or []
     if len(words) != {"list": 0, "show": 1, "set": 2}.get(action, len(words)):
