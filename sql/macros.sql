@@ -46,6 +46,11 @@ END
 ({{ scaled }} - ({{ scaled }} - ({{ value | safe }})))
 {%- endmacro %}
 
+{# A score as it is ranked. A rating's query must have the column `unit`. #}
+{% macro as_ranked(score, is_rating) -%}
+{% if is_rating %}round({{ score | safe }} / unit, 9){% else %}{{ significant(score, 20) }}{% endif %}
+{%- endmacro %}
+
 {# How far apart two scores may lie and still be ranked as equal, with room to spare. #}
 {% macro below(bar, unit) -%}
 {{ bar | safe }} - 1e-7 * (abs({{ bar | safe }}){% if unit %} + (SELECT unit FROM {{ unit }}){% endif %})

@@ -3,7 +3,7 @@
 {{ declare(key=['user_id', 'item_id'], columns=['rank', 'score'] + ['source'] * marked) }}
 {% set best_first -%}
 {% if fallback_last %}source = {{ fallback }}, {% endif %}
-{% if is_rating %}round(score / unit, 9){% else %}{{ significant('score', 20) }}{% endif %} DESC, {{ id_order('item_id', text_items) }}
+{{ as_ranked('score', is_rating) }} DESC, {{ id_order('item_id', text_items) }}
 {%- endset %}
 {% set listed -%}
 FROM {{ own('listed') }} AS listed

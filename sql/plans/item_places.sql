@@ -1,7 +1,7 @@
 -- One row is an item, with its place in the order that all users share. Under a cap, places count
 -- only the items that the cap would let in.
 {{ declare(key=['item_id'], columns=['place', 'place_in_group']) }}
-{% set best_first %}{{ significant('score', 20) }} DESC, {{ id_order('item_id', text_items) }}{% endset %}
+{% set best_first %}{{ as_ranked('score', false) }} DESC, {{ id_order('item_id', text_items) }}{% endset %}
 SELECT
     item_id,
     count(CASE WHEN place_in_group <= {{ cap or 1 }} THEN 1 END)

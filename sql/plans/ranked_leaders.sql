@@ -2,7 +2,7 @@
 SELECT * FROM (
     SELECT step.*, rank() OVER (
         PARTITION BY {{ id }}
-        ORDER BY {% if unit %}round({{ measure }} / units.unit, 9){% else %}{{ significant(measure, 20) }}{% endif %} DESC
+        ORDER BY {{ as_ranked(measure, unit) }} DESC
     ) AS leading_place
     FROM {{ rows }} AS step{% if unit %} CROSS JOIN {{ unit }} AS units{% endif %}
 
