@@ -140,7 +140,7 @@ WRITES = {
 
 def state():
     with Recommender() as recommender:
-        tables = ("current_ratings", "lists", "mine", "predictions WHERE FALSE")
+        tables = ("current_ratings", "lists", "mine", "similar_items(1)")
         counts = [recommender.sql(f"SELECT count(*) FROM {table}").rows for table in tables]
     return counts, Path("out.csv").read_text().count("\n")
 
