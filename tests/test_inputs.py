@@ -214,26 +214,42 @@ def test_error_cells_in_a_workbook():
     assert items == [(2, "11", 3), (10, "A", None)]
 
 
-def test_an_opendocument_workbook():
+def test_error_cells_in_an_xls_workbook():
+    """Its table starts at B3. One error is a value, and the other the result of a formula."""
+    path = INPUTS / "error_cells.xls"
+    assert "line 5: the rating '#N/A'" in refusal(stored, path)[1]
+    assert "line 6: the rating '#DIV/0!'" in refusal(stored, path, missing="#N/A")[1]
+    rows = stored(path, missing=["#N/A", "#DIV/0!"])
+    assert [row[:3] for row in rows] == [(1, 10, 4), (2, 11, 3)]
+
+
+@pytest.mark.parametrize(
+    ("marks", "shown"),
+    [
+        ('office:value-type="string" office:string-value="" calcext:value-type="error"', "#N/A"),
+        ('table:formula="of:=1/0" office:value-type="float" office:value="0"', "#DIV/0!"),
+        ('office:value-type="error" office:string-value="#REF!"', "#REF!"),
+        ('calcext:value-type="error" office:value="0" office:value-type="float"', "Err:502"),
+    ],
+)
+def test_error_cells_in_an_opendocument_workbook(marks, shown):
     def row(*cells):
-        cell = (
-            '<table:table-cell office:value-type="string"{}><text:p>{}</text:p></table:table-cell>'
-        )
-        error = ' office:string-value="" calcext:value-type="error"'
-        made = "".join(cell.format(error * text.startswith("#"), text) for text in cells)
+        cell = "<table:table-cell {}><text:p>{}</text:p></table:table-cell>"
+        plain = 'office:value-type="string"'
+        made = "".join(cell.format(marks if text == shown else plain, text) for text in cells)
         return f"<table:table-row>{made}</table:table-row>"
 
     rows = (
         row("user", "item", "rating")
         + row("1", "2", "3")
         + row("1", "3", "4")
-        + row("1", "4", "#N/A")
+        + row("1", "4", shown)
     )
     with zipfile.ZipFile("r.ods", "w") as book:
         book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         book.writestr("content.xml", f'<table:table table:name="A">{rows}</table:table>')
-    assert "line 4: the rating '#N/A'" in refusal(stored, "r.ods")[1]
+    assert f"line 4: the rating {shown!r}" in refusal(stored, "r.ods")[1]
 
 
 def test_ids_that_differ_only_in_unicode_form():

@@ -41,7 +41,10 @@ CASE WHEN {{ text | safe }} LIKE '%E+__' THEN {{ matches(text, '^\\d[.,]\\d{1,8}
 
 {# What a spreadsheet shows where a formula has failed. #}
 {% macro is_error(text) -%}
-CASE WHEN {{ text | safe }} LIKE '#%' THEN {{ matches(text, '^#(N/A|NV|[A-Z/0]+[!?])$') }} ELSE FALSE END
+CASE
+    WHEN {{ text | safe }} LIKE '#%' THEN {{ matches(text, '^#(N/A|NV|[A-Z/0]+[!?])$') }}
+    ELSE coalesce({{ text | safe }} LIKE 'Err:5__', FALSE)
+END
 {%- endmacro %}
 
 {# A label like "Total:" or "Total (12 rows)". No digit sorts after a letter. #}

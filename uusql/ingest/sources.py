@@ -156,10 +156,12 @@ class Reader:
     def _sheet(self, file: File, name: str | None, expected: Expected) -> File:
         """A sheet as CSV, where titles above the header and blank rows are dealt with."""
         path = temporary(self._work)
-        view = self._registered(workbooks.sheet(file, name, expected.sheet))
+        sheet = workbooks.sheet(file, name, expected.sheet)
+        view = self._registered(sheet)
         self.session.rows(
             f"COPY {view} TO {literal(path)} (FORMAT csv, HEADER false, DELIMITER '\t')"
         )
+        workbooks.restore_xls_errors(file, sheet, path)
         return File(path, file.label)
 
     def _database_table(self, file: File, name: str | None) -> Table:

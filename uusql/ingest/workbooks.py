@@ -1,16 +1,19 @@
 """Finds the sheet of an Excel or OpenDocument workbook that holds a table."""
 
+import csv
 import io
 import re
 import zipfile
+from pathlib import Path
 from typing import Any
 
 from uusql.core.errors import InputError
 from uusql.ingest.files import File
 
-# What marks a cell as an error in xlsx and in ods, and what makes it text.
-_ERROR_CELL = re.compile(rb' t="e"(?=[^<>]*>)')
-_ODS_ERROR_CELL = b' office:string-value="" calcext:value-type="error"'
+_XLSX_ERROR_MARK = re.compile(rb' t="e"(?=[^<>]*>)')
+# Each program marks an error in ods in its own way, some as the number 0. All of them show it.
+_ODS_ERROR_CELL = re.compile(rb"<table:table-cell([^<>]*)(?<!/)>(?=\s*<text:p>(#[A-Z]|Err:\d))")
+_ODS_VALUE = re.compile(rb'\s[\w:-]*value(-type)?="[^"]*"')
 
 
 def sheet(file: File, name: str | None, usual_name: str) -> Any:
@@ -45,6 +48,31 @@ def _with_errors_as_text(file: File) -> bytes:
     copy = io.BytesIO()
     with zipfile.ZipFile(file.path) as book, zipfile.ZipFile(copy, "w") as out:
         for member in book.namelist():
-            content = book.read(member).replace(_ODS_ERROR_CELL, b"")
-            out.writestr(member, _ERROR_CELL.sub(b' t="str"', content))
+            content = _ODS_ERROR_CELL.sub(_as_text_cell, book.read(member))
+            out.writestr(member, _XLSX_ERROR_MARK.sub(b' t="str"', content))
     return copy.getvalue()
+
+
+def _as_text_cell(cell: re.Match[bytes]) -> bytes:
+    return b'<table:table-cell office:value-type="string"%s>' % _ODS_VALUE.sub(b"", cell[1])
+
+
+def restore_xls_errors(file: File, loaded: Any, saved: Path) -> None:
+    """Puts a sheet's errors into its tab-separated copy. An xls has no markup to rewrite."""
+    if zipfile.is_zipfile(file.path):
+        return
+    import xlrd
+
+    try:
+        cells = xlrd.open_workbook(file.path, logfile=io.StringIO()).sheet_by_name(loaded.name)
+    except (xlrd.XLRDError, xlrd.compdoc.CompDocError) as error:
+        raise InputError("cannot_read", label=file.label, cause=str(error)) from error
+    with saved.open(encoding="utf-8", newline="") as stream:
+        rows = [row or [""] for row in csv.reader(stream, delimiter="\t")]
+    margin = loaded.selected_columns[0].absolute_index
+    for row, given in zip(rows, cells.get_rows(), strict=False):
+        for index, cell in enumerate(given[margin:]):
+            if cell.ctype == xlrd.XL_CELL_ERROR:
+                row[index] = xlrd.error_text_from_code[cell.value]
+    with saved.open("w", encoding="utf-8", newline="") as stream:
+        csv.writer(stream, delimiter="\t").writerows(rows)
