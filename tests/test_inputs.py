@@ -150,6 +150,48 @@ def test_ways_to_write_lists(text):
     assert " ".join(pairs) == "u1-1 u1-2 u2-2 u2-4 u2-5 u3-1 u3-2 u3-4"
 
 
+BASKETS = "tea,jam,rye bread\njam,butter,tea\nrice\ntea,rice\n"
+LISTS = "0 11 12 13\n1 12 15\n2 11 13 14 16\n3 11\n"
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "layout"),
+    [
+        ("Weekly baskets\n\n", BASKETS, "baskets"),
+        ("Export 2024-03-01,,\nStore 5,,\n,,\n", BASKETS, "baskets"),
+        ("Report\n\nitem1,item2,item3\n", BASKETS, "baskets"),
+        ("Baskets of March\n", LISTS, "baskets"),
+        ("Check-ins, training set 2\n", LISTS, "lists"),
+        ("Our readers\n\n", "ann tea jam\nbob tea\ncy jam egg\n", "lists"),
+    ],
+)
+def test_a_title_above_lists_is_skipped(title, text, layout):
+    clean = stored(saved("r.txt", text), layout=layout)
+    with Recommender("r.duckdb", write=True) as recommender:
+        summary = recommender.load(saved("r.txt", title + text), layout=layout, train=False)
+        assert recommender.sql("FROM ratings ORDER BY 1, 2").rows == clean
+    assert "skipped_title" in [note.code for note in summary.notes]
+
+
+@pytest.mark.parametrize(
+    ("title", "start"), [("Groceries", "Groceries"), ("Week 3, all stores", "Week 3")]
+)
+def test_a_title_that_could_be_a_basket_is_asked_about(title, start):
+    clean = stored(saved("r.txt", BASKETS), layout="baskets")
+    path = saved("r.txt", f"{title}\n{BASKETS}")
+    assert f"--ignore {shlex.quote(start)}" in refusal(stored, path, layout="baskets")[1]
+    assert stored(path, layout="baskets", ignore=start) == clean
+    assert refusal(stored, path, layout="baskets", ignore="Other")[0] == "no_title_to_ignore"
+
+
+@pytest.mark.parametrize(
+    "text", ["rice\n\n" + BASKETS, "figs,nuts\n" + BASKETS, "77\n\n" + LISTS, "a\nb\nc\nd\n"]
+)
+def test_a_first_basket_is_no_title(text):
+    rows = stored(saved("r.txt", text), layout="baskets")
+    assert len({row[0] for row in rows}) == len(text.replace("\n\n", "\n").splitlines())
+
+
 def test_a_bad_item_in_a_list_is_named_by_its_line():
     assert "line 3:" in refusal(stored, saved("r.txt", "1 2 3 4\n\n2 #N/A\n"), layout="lists")[1]
 
@@ -182,6 +224,7 @@ def test_sheets_with_more_than_ratings(text, named):
     [
         ("17:\n81202,4,2004-08-17\n55505,3,2004-04-11\n", "heading_lines"),
         ("Film 1\n81202,4,2004-08-17\nFilm 2\n55505,3,2004-04-11\n", "heading_lines"),
+        ("customer,sku,qty\nann,,\n,TEA,2\n,JAM,1\nbob,,\n,TEA,1\n", "heading_lines"),
         ("milk,bread,,,\nbeer,,,,\nmilk,jam,tea,egg,ham\ntea,egg,ham,,\n", "looks_like_lists"),
         ("milk,bread,\nbeer,,\nmilk,jam,tea\ntea,egg,ham\n", "many_bad_rows"),
         ("1,3.5,20\n2,4.5,21\n", "not_ids"),

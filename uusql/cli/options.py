@@ -132,7 +132,9 @@ class Reading:
         None, help="The file is a sheet of users by items, whose rows are users or items."
     )
     ignore: list[str] | None = option(
-        None, metavar="LABEL", help="A row or column of such a sheet to leave out. May be repeated."
+        None,
+        metavar="LABEL",
+        help="Leave out this row or column of a sheet, or this title above lists. May be repeated.",
     )
     layout: Literal["lists", "baskets"] | None = option(
         None, help="Each line is a user's id and their items (lists), or one basket (baskets)."

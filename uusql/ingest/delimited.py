@@ -87,7 +87,8 @@ def _refuse_headings(file: File, layout: Layout) -> None:
             len(a) == 1 < len(b) for (at, a), (_, b) in pairwise(rows) if at > layout.skip
         )
         if re.fullmatch(r"\d+:", first[0].strip()) or any(comes_again):
-            raise InputError("heading_lines", label=file.label, line=line, text=first[0][:60])
+            place = f"line {line}"
+            raise InputError("heading_lines", label=file.label, place=place, text=first[0][:60])
 
 
 def _refuse_open_quote(file: File, layout: Layout) -> None:

@@ -3,81 +3,68 @@
 import csv
 import re
 from array import array
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import filterfalse, islice
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from uusql.core.errors import InputError
 from uusql.core.wording import Note
-from uusql.ingest import names
+from uusql.ingest import captions, names
 from uusql.ingest.files import File, temporary
 from uusql.ingest.layout import DELIMITERS, NO_DELIMITER, SAMPLE_LINES, records
-from uusql.ingest.table import Table
+from uusql.ingest.options import ReadOptions
 
 _HEADING = re.compile(r"(user|customer|basket|order|transaction|item|product)s?(ids?)?\d*")
 _NO_LIST = re.compile(r"\s*$|# |```|sep=.\W*$")
-_IDS = r"\[.+,.+\]|\d+([ ,;|] ?\d+){2,}"
 
 
-def refuse_lists(table: Table) -> None:
-    """Read as columns, a list's second item would be a rating, and the rest bad rows."""
-    header, rows = table.header or [], table.sample
-    if "rating" in names.roles(header):
-        return
-    filled = [sum(map(bool, row)) for row in rows]
-    if len(names.roles(header)) > 1:
-        is_ragged = sum(count > len(header) for count in filled) > max(1, len(rows) / 4)
-    else:
-        # A spreadsheet pads its rows to one length, so there the gaps at their ends tell.
-        is_padded = len(table.types) > 4 and all(map(_has_no_gap, rows, filled))
-        widths = Counter(filled if is_padded else map(len, rows))
-        odd = len(rows) - max(widths.values(), default=0)
-        # Ratings with and without a time are no lists.
-        is_ragged = odd > max(1, len(rows) / 4) and not set(widths) <= {3, 4}
-    lasts = table.values(1) if len(table.types) == 2 else []
-    is_plural = re.search(
-        r"(item|product|movie|id)s$|list$", names.plain(table.name(1) if lasts else "")
-    )
-    listing = rf"{_IDS}|.+[,;|].+" if is_plural else _IDS
-    if is_ragged or sum(bool(re.fullmatch(listing, cell)) for cell in lasts) > len(lasts) / 2:
-        raise InputError("looks_like_lists", label=table.label, wide=Note("maybe_wide"))
+class Pairs(NamedTuple):
+    file: File
+    """With a row for each item of each list."""
+    lines: Sequence[int]
+    """The line that each row comes from."""
+    notes: list[str]
 
 
-def _has_no_gap(row: list[str], filled: int) -> bool:
-    return all(row[:filled])
+def as_pairs(file: File, options: ReadOptions, work: Path) -> Pairs:
+    has_ids = options.layout == "lists"
+    with file.path.open(encoding="utf-8") as text:
+        head = ["\n" if _NO_LIST.match(line) else line for line in islice(text, SAMPLE_LINES)]
+    titles = captions.title_lines(head, options.ignored_texts, file.label)
+    skip = max(titles, default=0)
+    head = list(filter(str.strip, head[skip:]))
+    lists = partial(_lists, file, head, skip, has_ids)
+    captions.refuse_possible_title(lists, file.label, is_spaced=_delimiter(head) == " ")
 
-
-def as_pairs(file: File, layout: str, work: Path) -> tuple[File, Sequence[int]]:
-    """A file with a row for each item, and the line that each row comes from."""
     path, lines = temporary(work), array("L")
     with path.open("w", encoding="utf-8", newline="") as out:
         writer = csv.writer(out, lineterminator="\n")
-        writer.writerow(["user", "item", "order"][: 2 if layout == "lists" else 3])
-        for number, (line, owner, items) in enumerate(_lists(file, layout == "lists"), 1):
+        writer.writerow(["user", "item", "order"][: 2 if has_ids else 3])
+        for number, (line, owner, items) in enumerate(lists(), 1):
             # A basket's number is both its user and its order.
-            writer.writerows(
-                (owner, i) if layout == "lists" else (number, i, number) for i in items
-            )
+            writer.writerows((owner, i) if has_ids else (number, i, number) for i in items)
             lines.extend([line] * len(items))
     if not lines:
         raise InputError("no_rows", label=file.label)
-    return File(path, file.label), lines
+    skipped = Note("skipped_title", count=len(titles), label=file.label)
+    return Pairs(File(path, file.label), lines, [skipped] if titles else [])
 
 
-def _lists(file: File, has_ids: bool) -> Iterator[tuple[int, str, list[str]]]:
-    """Each list's line, id and items."""
+def _lists(
+    file: File, head: list[str], skip: int, has_ids: bool
+) -> Iterator[tuple[int, str, list[str]]]:
+    """Each list's line, id and items. `head` is the first lists, which start after `skip` lines."""
+    delimiter = _delimiter(head)
+    first = [row for _, row in records(head, delimiter) if _cells(row)]
+    margin = min((row.index(next(filter(None, row))) for row in first), default=0)
+    inner = NO_DELIMITER
+    if has_ids and all(len(_cells(row)) <= 2 for row in first):  # all items in one cell
+        inner = _delimiter([_cells(row)[-1] for row in first])
     with file.path.open(encoding="utf-8", newline="") as text:
-        head = list(filterfalse(_NO_LIST.match, islice(text, SAMPLE_LINES)))
-        delimiter = _delimiter(head)
-        first = [row for _, row in records(head, delimiter) if _cells(row)]
-        margin = min((row.index(next(filter(None, row))) for row in first), default=0)
-        inner = NO_DELIMITER
-        if has_ids and all(len(_cells(row)) <= 2 for row in first):  # all items in one cell
-            inner = _delimiter([_cells(row)[-1] for row in first])
-        text.seek(0)
-        found = records(("\n" if _NO_LIST.match(line) else line for line in text), delimiter)
-        rows = ((line, row) for line, row in found if _cells(row))
+        kept = ("\n" if _NO_LIST.match(line) else line for line in islice(text, skip, None))
+        rows = ((skip + line, row) for line, row in records(kept, delimiter) if _cells(row))
         if first and all(_HEADING.fullmatch(names.plain(cell)) for cell in _cells(first[0])):
             next(rows)
         for line, row in rows:

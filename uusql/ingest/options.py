@@ -56,12 +56,16 @@ class ReadOptions:
         for name in ("missing", "ignore"):
             if isinstance(value := getattr(self, name), str | int | float):
                 object.__setattr__(self, name, (value,))
-        if self.ignore and not self.wide:
+        if self.ignore and not (self.wide or self.layout):
             raise UsageError("ignore_without_wide")
         if self.layout and (others := [*self.columns(), *["wide"] * bool(self.wide)]):
             raise UsageError("option_with_layout", name=others[0])
         if self.wide and self.columns():
             raise UsageError("column_with_wide", role=next(iter(self.columns())))
+
+    @property
+    def ignored_texts(self) -> list[str]:
+        return [str(label).strip() for label in self.ignore]
 
     @property
     def missing_texts(self) -> list[str]:

@@ -6,9 +6,9 @@ from uusql.core.errors import InputError, UsageError
 from uusql.ingest.advice import without_options
 from uusql.ingest.columns import choose, with_event_columns
 from uusql.ingest.events import Events, Run
-from uusql.ingest.lines import refuse_lists
 from uusql.ingest.options import EVENT_ROLES, ReadOptions
 from uusql.ingest.scales import Range, check_values
+from uusql.ingest.shapes import refuse_groups, refuse_lists
 from uusql.ingest.sources import Reader, Source
 from uusql.ingest.table import Table
 from uusql.ingest.wide import long_form
@@ -53,6 +53,7 @@ def checked(
     else:
         if not options.columns():
             refuse_lists(table)
+        refuse_groups(table)
         chosen = choose(table, options, ("user", "item"), ("rating", "time"))
 
     def read(is_log: bool) -> Events:

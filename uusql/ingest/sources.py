@@ -108,9 +108,11 @@ class Reader:
             return self._json(file)
         if not options.layout:
             return delimited_table(self.session, file, survey, expected, options.skip_bad_rows)
-        file, lines = as_pairs(file, options.layout, self._work)
+        file, lines, notes = as_pairs(file, options, self._work)
         table = self._file(file, ReadOptions(encoding="utf-8"), expected)
-        return replace(table, layout=options.layout, place=lambda row: f"line {lines[row - 1]}")
+        return replace(
+            table, layout=options.layout, place=lambda row: f"line {lines[row - 1]}", notes=notes
+        )
 
     def _typed(self, label: str, relation: str) -> Table:
         try:

@@ -44,7 +44,7 @@ def long_form(sheet: Table, options: ReadOptions, run: Run, *, holds_counts: boo
         raise InputError("unlabelled", label=sheet.label, name=sheet.name(cells[labels.index("")]))
     _check_labels(sheet, labels)
     every = render("ingest/unpivot", source=sheet.relation, label=label, cells=cells, names=labels)
-    ignored = [str(each).strip() for each in options.ignore]
+    ignored = options.ignored_texts
     kept = render("ingest/kept_cells", cells=every, ignored=[*ignored, "\n"])
 
     values: dict[str, Any] = {
