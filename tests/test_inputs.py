@@ -102,6 +102,11 @@ def test_times_are_kept():
     assert {row[3] for row in stored(path)} == {datetime(2022, 6, 14, 12)}
 
 
+@pytest.mark.parametrize("day", ["14 Jun 2022", "June 14, 2022", "14-JUN-22"])
+def test_dates_in_words_under_any_name(day):
+    assert stored(saved("r.csv", f"user;sku;day_of\n1;2;{day}\n"))[0][3] == datetime(2022, 6, 14)
+
+
 def test_likely_columns_are_listed_first():
     header = ",".join(["user", *"abcdefghij", "Ordered product label"])
     message = refusal(stored, saved("r.csv", f"{header}\n" + "x," * 11 + "x\n"))[1]
@@ -209,6 +214,13 @@ ROWS = "".join(f"p{n},{n % 2},{n % 5 + 1},{n % 3 + 2},{n % 4 + 1},4\n" for n in 
     [
         ("Name,Local?,A,B,C,D\n" + ROWS, "ratings: Local?;"),
         ("Name,Sex,A,B,C,D\nThe class,0.6,2.33,3.17,4.2,1.8\n" + ROWS, "The class, Sex;"),
+        (
+            "Name,isLocal,A,B,C,# rated\nClass average,1,3,3,3,4\n" + ROWS,
+            "average, isLocal, # rated;",
+        ),
+        ("Name,A,B\nann,1,2\nMin,1,2\nMax,2,3\nbob,2,3\n", "Min, Max;"),
+        ("Name,Zo\u00eb,Zoe\u0308\nann,1,2\n", "more than once"),
+        ("Name,A,B,C\nann,4,0,3\nbob,2,5,4\n", "--missing 0"),
         ("A,user,B\n1,ann,2\n2,bob,3\n3,cy,4\n", "the first column"),
         ("Who,Films,\nuser,A,B\n1,2,3\n", "no id above column 3"),
         ("3,1.5,4\n1,2,3\n", "labels 1.5"),
@@ -229,6 +241,9 @@ def test_sheets_with_more_than_ratings(text, named):
         ("milk,bread,\nbeer,,\nmilk,jam,tea\ntea,egg,ham\n", "many_bad_rows"),
         ("1,3.5,20\n2,4.5,21\n", "not_ids"),
         (HEADER + "1,1,1\nSubtotal,1,1\n2,2,2\n", "closing_total"),
+        (HEADER + "Total,all,7\nann,tea,2\nbob,jam,5\n", "closing_total"),
+        ("customer,sku,qty\nann,TEA,2\n,Total,2\nbob,JAM,1\n", "closing_total"),
+        ("order,customer,sku\n1,ann,TEA\n2,bob,JAM\nTotal,2,2\n", "closing_total"),
         (HEADER + "1,#N/A,1\n", "bad_row"),
     ],
 )
@@ -236,10 +251,38 @@ def test_lines_that_are_not_ratings(text, code):
     assert refusal(stored, saved("r.csv", text))[0] == code
 
 
-@pytest.mark.parametrize("last", ["Total:,2,5", "2 items,,5"])
+@pytest.mark.parametrize("last", ["Total:,2,5", "2 items,,5", "TOTAL ITEMS,2,5"])
 def test_a_closing_row_of_an_items_file(last):
     items = saved("i.csv", f"id,title,price\n10,A,2\n11,B,3\n{last}\n")
     assert "line 4" in refusal(stored, SMALL, items=items)[1]
+
+
+def test_a_total_above_items_whose_ids_are_words():
+    items = saved("i.csv", "sku,title,stock\nTotal,,5\nTEA,Tea,2\nJAM,Jam,3\n")
+    assert "line 2" in refusal(stored, SMALL, items=items)[1]
+
+
+def test_ids_that_only_start_like_a_total():
+    assert len(stored(saved("r.csv", HEADER + "ann,Heat,2\nann,Total Recall,3\n"))) == 2
+
+
+@pytest.mark.parametrize("text", ["sku,kind\n10,food\n11,china\n", "sku,aisle\n10,top\n11,top\n"])
+def test_a_category_is_no_title(text):
+    items = stored(SMALL, "items", items=saved("i.csv", text))
+    assert [(row[1], len(row)) for row in items] == [(None, 3)] * 2
+
+
+@pytest.mark.parametrize(
+    ("column", "back"), [("Net quantity", "-2"), ("Qty Ordered", "(2)"), ("Menge", "2,0-")]
+)
+def test_ways_to_write_a_return(column, back):
+    path = saved("r.csv", f"customer;sku;{column}\n1;A;2\n1;A;{back}\n2;B;1\n")
+    assert [row[:2] for row in stored(path, "current_ratings")] == [(2, "B")]
+
+
+def test_guests_as_a_database_exports_them():
+    path = saved("r.csv", "customer,sku\n7,A\nNULL,A\n\\N,B\n")
+    assert [row[0] for row in stored(path)] == [7, None, None]
 
 
 def test_error_cells_in_a_workbook():

@@ -31,7 +31,7 @@ END
 {%- endmacro %}
 
 {% macro is_placeholder(text) -%}
-{{ text | safe }} IN ('NULL', 'N/A', 'NaN')
+{{ text | safe }} IN ('NULL', 'null', {{ '\\N' }}, 'N/A', 'NaN')
 {%- endmacro %}
 
 {# A long number that a spreadsheet has cut to 4.00638E+12, which merges ids that differ. #}
@@ -47,10 +47,11 @@ CASE
 END
 {%- endmacro %}
 
-{# A label like "Total:" or "Total (12 rows)". No digit sorts after a letter. #}
+{# A label like "Total:", "Total (12 rows)" or "Total items", but not "Total Recall". No digit sorts after a letter. #}
 {% macro names_total(text, totals) -%}
+{% set counted = ' (of )?(\\d+ )?(items|products|rows|lines|ratings|orders|users|customers|pairs)' %}
 CASE
-    WHEN {{ text | safe }} >= 'A' THEN {{ matches(text, '(?i)^(' ~ totals | join('|') ~ ')( ?:.*| \\(\\d{1,3}\\D.*)?$') }}
+    WHEN {{ text | safe }} >= 'A' THEN {{ matches(text, '(?i)^(' ~ totals | join('|') ~ ')( ?:.*| \\(\\d{1,3}\\D.*|' ~ counted ~ ')?$') }}
     ELSE FALSE
 END
 {%- endmacro %}
@@ -71,6 +72,15 @@ coalesce(
     {{ as_double(with_point) }}
 )
 {%- endif %}
+{%- endmacro %}
+
+{# Accounts write a negative number as (2) or as 2-. #}
+{% macro signed_number(text, decimal) -%}
+{% set digits %}translate({{ text | safe }}, '()-', ''){% endset %}
+coalesce(
+    {{ number(text, decimal) }},
+    CASE WHEN {{ matches(text, '^(\\([\\d.,]+\\)|[\\d.,]+-)$') }} THEN -{{ number(digits, decimal) }} END
+)
 {%- endmacro %}
 
 {# Whether a mark is surely decimal (2), could also group thousands, as in 1,250 (1), or is absent. #}

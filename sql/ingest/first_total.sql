@@ -1,13 +1,22 @@
--- The first row that is labelled as a total. Among ids that are words, only the last row can be one.
+-- The first row that is labelled as a total. Among ids that are words, such a label may be an id, so
+-- it counts only in the last row, or in the only such row if that is the first or has no user.
 SELECT
     position,
     concat_ws(', ', {{ cells }}) AS labels
 FROM (
     SELECT
         *,
-        max(position) OVER () AS last_position
+        min(position) OVER () AS first_position,
+        max(position) OVER () AS last_position,
+        count(CASE WHEN is_total THEN 1 END) OVER () AS totals
     FROM ({{ rows }}) AS parsed
 ) AS placed
-WHERE is_total AND ({{ anywhere }} OR position = last_position)
+WHERE
+    is_total
+    AND (
+        {{ anywhere }}
+        OR position = last_position
+        OR (totals = 1 AND (position = first_position OR user_cell IS NULL))
+    )
 ORDER BY position
 LIMIT 1

@@ -8,10 +8,12 @@ WITH ids AS (
         c{{ id }} AS id,
         position = max(position) OVER () AS is_last,
         {{ cells.id_form('id') }} = 2 AS is_text,
+        {{ cells.names_total('id', totals) }} AS is_labelled,
         {% if title is not none %}
         (is_last AND position > 2 AND is_text AND c{{ title }} IS NULL AND count_if(is_text) OVER () = 1) OR
+        (is_labelled AND c{{ title }} IS NULL) OR
         {% endif %}
-        ({{ cells.names_total('id', totals) }} AND (is_last OR {{ anywhere }})) AS is_total
+        (is_labelled AND (is_last OR {{ anywhere }})) AS is_total
     FROM item_texts
 )
 

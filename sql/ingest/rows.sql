@@ -3,7 +3,11 @@
 WITH texts AS (
     SELECT
         {% for role, column in columns.items() %}
-        {% if column.kind == 'text' and role in ('user', 'item') %}
+        {% if column.kind == 'text' and role == 'user' and is_log %}
+        -- A database exports a guest as NULL, and all guests must not become one customer.
+        {% set user = cells.cleaned_id(column.sql, padded) %}
+        CASE WHEN NOT {{ cells.is_placeholder(cells.cleaned(column.sql, padded)) }} THEN {{ user }} END AS user_cell,
+        {% elif column.kind == 'text' and role in ('user', 'item') %}
         {{ cells.cleaned_id(column.sql, padded) }} AS {{ role | safe }}_cell,
         {% elif column.kind == 'text' %}
         {{ cells.cleaned(column.sql, padded) }} AS {{ role | safe }}_cell,
@@ -19,7 +23,9 @@ numbers AS (
     SELECT
         *,
         {% for role, column in columns.items() if role in ('rating', 'quantity') %}
-        {% if column.kind == 'text' %}
+        {% if column.kind == 'text' and role == 'quantity' %}
+        {{ cells.signed_number('quantity_cell', decimal) }} AS quantity,
+        {% elif column.kind == 'text' %}
         {{ cells.number(role ~ '_cell', decimal) }} AS {{ role | safe }},
         {% else %}
         CAST({{ role | safe }}_cell AS DOUBLE) AS {{ role | safe }},
@@ -99,7 +105,7 @@ dated AS (
 
 SELECT
     *,
-    {% for role, column in columns.items() if role in ('user', 'item') and column.kind == 'text' %}
+    {% for role, column in columns.items() if role in ('user', 'item', 'order') and column.kind == 'text' %}
     {{ cells.names_total(role ~ '_cell', totals) }} OR
     {% endfor %}
     FALSE AS is_total,

@@ -10,6 +10,7 @@ from uusql.ingest.options import EVENT_ROLES, ROLES, ReadOptions
 from uusql.ingest.table import Table
 
 _DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2})($|[ T,])")
+_WORDED_DATE = re.compile(r"(\d\d?[ -][A-Za-z]{3,9}[ -]|[A-Za-z]{3,9} \d\d?, )(\d\d){1,2}($| \d)")
 # Dates of the user or the item, not of what passed between them.
 _OTHER_DATES = re.compile(r"birth|born|dob|release|publi|launch|expir|since|signup|regist|join")
 
@@ -176,7 +177,8 @@ def _by_name(
 def _holds_times(table: Table, index: int) -> bool:
     values = table.values(index)
     is_other = _OTHER_DATES.search(names.plain(table.name(index)))
-    return bool(values) and all(map(_DATE.match, values)) and not is_other
+    are_dates = all(_DATE.match(value) or _WORDED_DATE.match(value) for value in values)
+    return bool(values) and are_dates and not is_other
 
 
 def _refuse_unnamed_rating(table: Table, free: list[int]) -> None:

@@ -269,7 +269,7 @@ class Events:
         raise InputError("bad_row", place=place, problem=problem, count=count)
 
     def _refuse_total(self) -> None:
-        roles = [role for role in ("user", "item") if role in self.chosen]
+        roles = [role for role in ("user", "item", "order") if role in self.chosen]
         ids = [self.table.values(self.chosen[role]) for role in roles]
         cells = Sql(", ".join(f"{role}_cell" for role in roles))
         values = {"rows": self._rows(True), "anywhere": all(map(names.are_codes, ids))}

@@ -119,6 +119,13 @@ def _id_and_title(table: Table, indexes: list[int]) -> tuple[int, int | None]:
     ranks = {i: rank for i in others if (rank := names.rank(table.name(i), "item"))}
     ids = [*sorted(ranks, key=ranks.__getitem__), *(i for i in named if plain[i] == "id"), *named]
     if not titles:
-        words = [i for i in named if i != ids[0] and not all(map(names.is_number, table.values(i)))]
-        titles = words[:1]
+        titles = [i for i in named if i != ids[0] and _may_hold_titles(table, i)]
     return ids[0], titles[0] if titles else None
+
+
+def _may_hold_titles(table: Table, index: int) -> bool:
+    """Under a header, words that many items share are a category, whatever it is called."""
+    values = table.values(index)
+    is_shared = table.header is not None and len(set(values)) <= len(values) / 2
+    is_trait = is_shared or names.is_item_trait(table.name(index))
+    return not (is_trait or all(map(names.is_number, values)))

@@ -20,8 +20,8 @@ _NAMES = {
         reviewscore rate star grade vote note nota voto sterne value preference""",
     "time": """timestamp unixreviewtime ratedat unixtime zeitstempel | datetime date ts datum fecha
         when | time zeit""",
-    "quantity": """quantity qty lineitemquantity orderquantity quantityordered playcount plays menge
-        quantite cantidad quantita aantal | units count clicks views listens anzahl""",
+    "quantity": """quantity qty playcount plays menge quantite cantidad quantita aantal
+        | units count clicks views listens anzahl""",
     "order": """order invoice basket receipt bestell bestellung rechnung rechnungs commande pedido
         | transaction cart""",
     "event": """event eventtype eventname behavior behaviortype behaviour interactiontype actiontype
@@ -48,9 +48,14 @@ TOTALS = (
 """The labels of a spreadsheet's rows and columns of totals."""
 _SUMMARY = re.compile(
     rf"(overall|row|column|user|item)?({'|'.join(TOTALS).replace(' ', '')}|std|stde?v|"
-    r"stddev|standarddeviation|variance|minimum|maximum|n|no|num|number)(of)?(ratings?|scores?|votes)?"
+    r"stddev|standarddeviation|variance|minimum|maximum|n|no|num|number)(of)?"
+    r"(ratings?|rated|scores?|votes)?|rated|(class|group|film|movie)(average|avg|mean|median|total)"
 )
-_TRAITS = ("sex", "gender", "age", "zip", "zipcode", "occupation", "year", "price", "timestamp")
+_TRAIT = re.compile(r"sex|gender|age(group|range)?|zip(code)?|occupation|year|price|timestamp")
+_ITEM_TRAIT = re.compile(
+    r"(product|item)?(kind|type|category|categories|genres?|tags?|brand|vendor|supplier|status|"
+    r"colou?r|size|department|url|image|instock|available)"
+)
 
 
 def plain(name: str) -> str:
@@ -65,6 +70,8 @@ def rank(name: str, role: str) -> tuple[int, int] | None:
     if role in ("rating", "time", "quantity", "event", "title"):
         if role == "time" and name not in ranks and re.search(_ANY_TIME, name):
             return 1, 1
+        if role == "quantity" and name not in ranks and re.fullmatch(_ANY_QUANTITY, name):
+            return 0, 1
         return (ranks[name], 0) if name in ranks else None
     # An id is preferred to a bare noun, and that to a name.
     stems = (_ID_ENDING.sub("", name).removeprefix("id"), name, name.removesuffix("name"))
@@ -87,11 +94,23 @@ def is_summary(label: str) -> bool:
 
 def is_trait(label: str) -> bool:
     """What a sheet may say of a user or an item, beside the ratings."""
-    return plain(label) in _TRAITS
+    is_question = re.match(r"(is|has)(_|[A-Z])", label)
+    return bool(is_question or _TRAIT.fullmatch(plain(label)))
+
+
+def is_item_trait(name: str) -> bool:
+    """A column of words in an items file that holds no titles."""
+    return _ITEM_TRAIT.fullmatch(plain(name)) is not None
 
 
 _ANY_TIME = (
     r"(?<!birth)(?<!release)(?<!up)(date|datum|timestamp)$|^date|(ed(at|on)|(event|review)time)$"
+)
+
+
+_ANY_QUANTITY = (
+    r"(net|total|order|ordered|line|item|lineitem|product|sales)?(quantity|qty)"
+    r"(ordered|purchased|sold|invoiced)?"
 )
 
 

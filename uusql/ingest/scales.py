@@ -22,7 +22,11 @@ def scale_around(low: float, high: float) -> Range:
 def check_values(events: Events, *, is_stated: bool) -> None:
     """`is_stated`: the user has said that the column holds ratings."""
     low, high = events.profile.lowest, events.profile.highest
-    if low is None or high is None or low == high or _is_usual(events, low, high):
+    if low is None or high is None or low == high:
+        return
+    # Hardly anyone rates every item, so in a sheet without a gap the zeros are likely the gaps.
+    lacks_gaps = bool(events.options.wide) and low == 0 and high >= 3 and not events.profile.empty
+    if _is_usual(events, low, high) and not lacks_gaps:
         return
     rows = events.query(numbered=False)
     query = render("ingest/spread", events.dialect, events=rows, low=low, high=high)
@@ -32,7 +36,7 @@ def check_values(events: Events, *, is_stated: bool) -> None:
 
     mostly_low = at_low > 0.4 * count + 3 and high >= 3
     is_apart = second_low >= 0 and high > 2 if low > -99 else second_low > low / 4
-    if (low < 0 and low in MARKS and is_apart) or (low == 0 and mostly_low):
+    if (low < 0 and low in MARKS and is_apart) or (low == 0 and mostly_low) or lacks_gaps:
         raise InputError("maybe_unrated", mark=int(low), scale=_typed(low, high), **about)
     if high > 0 and high in MARKS and second_high <= high / 4:
         raise InputError("maybe_unrated", mark=int(high), scale=_typed(low, high), **about)

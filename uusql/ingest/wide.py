@@ -6,6 +6,7 @@ from statistics import median_high, median_low
 from typing import Any, NamedTuple
 
 from uusql.core.errors import InputError, UsageError
+from uusql.core.ids import as_texts
 from uusql.graph.quoting import Sql
 from uusql.graph.render import render
 from uusql.ingest import names
@@ -87,7 +88,7 @@ def long_form(sheet: Table, options: ReadOptions, run: Run, *, holds_counts: boo
 
 def _check_labels(sheet: Table, labels: list[str]) -> None:
     """Where labels are lacking, ratings stand in their place."""
-    repeated = [label for label, count in Counter(labels).items() if label and count > 1]
+    repeated = [label for label, count in Counter(as_texts(labels)).items() if label and count > 1]
     fractions = list(filter(names.is_fraction, labels))
     if repeated or fractions:
         code = "repeated_labels" if repeated else "fractional_labels"
@@ -107,7 +108,12 @@ def _odd(lines: list[Line], options: ReadOptions, holds_counts: bool) -> list[st
     are_even = sum(line.is_even for line in lines) >= mostly
     are_numbered = sum(names.is_number(line.label) for line in lines) >= mostly
 
+    extremes = {"min", "max"}  # alone, Max is a name
+    has_extremes = extremes <= {names.plain(line.label) for line in lines}
+
     def is_odd(line: Line) -> bool:
+        if has_extremes and names.plain(line.label) in extremes:
+            return True
         if names.is_summary(line.label) or names.is_trait(line.label):
             return True
         # A summary or a trait has few gaps.
