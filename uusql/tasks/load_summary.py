@@ -25,6 +25,7 @@ class LoadSummary:
     files: int = 0
     rows: int = 0
     superseded: int = 0
+    """Ratings that a later one of the same user and item has replaced."""
     guests: int = 0
     """Rows without a user, other than returns."""
     returns: int = 0
@@ -36,6 +37,7 @@ class LoadSummary:
     events: int = 0
     """The rows of the stored log."""
     ratings: int = 0
+    """The pairs of a user and an item that count, in the whole database."""
     users: int = 0
     items: int = 0
     scale: tuple[float, float] | None = None
