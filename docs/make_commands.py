@@ -38,9 +38,10 @@ def table(parameters: list[Any]) -> Iterator[str]:
         is_option = each.param_type_name == "option"
         name = ", ".join([*each.opts, *each.secondary_opts]) if is_option else each.metavar
         meaning = each.help
-        meaning += f" Default: {each.default}." if each.default else ""
+        meaning += f" Default: {each.default}." if each.default and each.show_default else ""
         meaning += f" Also `{each.envvar}`." if each.envvar else ""
-        yield f"| `{name}` | {meaning} |".replace("|item", r"\|item").replace("|set|", r"\|set\|")
+        name = name.replace("|", r"\|")
+        yield f"| `{name}` | {meaning} |"
     yield ""
 
 

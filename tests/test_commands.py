@@ -11,6 +11,7 @@ import pytest
 from tests.support import COMMAND, near, process, stock_shell
 from tests.test_layouts import saved
 from uusql import Recommender
+from uusql.cli.app import COMMANDS
 
 
 @pytest.mark.parametrize(
@@ -54,9 +55,16 @@ def test_an_error_is_one_line_that_names_the_cause(cli, small_db, command, code,
     assert named in outcome.err
 
 
-def test_help_shows_no_type_after_a_flag(cli):
-    assert "--blend" in (shown := cli("recommend --help").out + cli("--help").out)
+@pytest.mark.parametrize("command", ["", *(name for group in COMMANDS.values() for name in group)])
+def test_help_shows_no_python_types(cli, command):
+    assert "--help" in (shown := cli(f"{command} --help").out)
     assert "<bool>" not in shown
+    assert "<list" not in shown
+
+
+def test_the_sample_is_not_advised_into_other_ratings(cli, small_db):
+    assert "name a new file with --db" in (said := cli("download sample").err)
+    assert "--append" not in said
 
 
 def test_no_score_comes_with_its_reason(cli, small_db):

@@ -47,19 +47,21 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
 
 class _Command(TyperCommand):
     def get_params(self, ctx: Any) -> list[Any]:
-        return _plain_flags(super().get_params(ctx))
+        return _without_types(super().get_params(ctx))
 
 
 class _Group(TyperGroup):
     def get_params(self, ctx: Any) -> list[Any]:
-        return _plain_flags(super().get_params(ctx))
+        return _without_types(super().get_params(ctx))
 
 
-def _plain_flags(parameters: list[Any]) -> list[Any]:
-    """Help would show a type after a flag, which takes no value."""
+def _without_types(parameters: list[Any]) -> list[Any]:
+    """Help would show a Python type after a flag, which takes no value, and after an argument."""
     for each in parameters:
         if getattr(each, "is_flag", False):
             each.metavar = ""
+        elif each.param_type_name == "argument":
+            each.display_type_rich = lambda **_: None
     return parameters
 
 

@@ -9,7 +9,7 @@ from uusql.cli import load_summary, terminal
 from uusql.cli.formats import print_lines
 from uusql.cli.options import Connection, Reading
 from uusql.core import paths
-from uusql.core.errors import UsageError
+from uusql.core.errors import UsageError, UusqlError
 from uusql.core.wording import Note
 from uusql.recommender import Recommender
 from uusql.server.handover import Handover
@@ -57,7 +57,11 @@ def load(
         ),
     ] = None,
     train: Annotated[
-        bool, Option(help="Fit the learned model too, if it is the stored one.")
+        bool,
+        Option(
+            help="Fit the learned model too, if it is the stored one, or put that off.",
+            show_default=False,
+        ),
     ] = True,
     quantity: Annotated[str | None, _event_column("The quantity or play count")] = None,
     order: Annotated[str | None, _event_column("The order or basket")] = None,
@@ -98,7 +102,13 @@ def download(
     if name == "sample" and append:
         raise UsageError("sample_appended")
     with connection.write() as recommender:
-        recommender.check_load(append=append, replace=replace)
+        try:
+            recommender.check_load(append=append, replace=replace)
+        except UusqlError as error:
+            if error.code != "already_loaded":
+                raise
+            # Its advice to append would merge two data sets' users who share an id.
+            raise UusqlError("download_into_loaded", **error.fields) from None
     bar = sys.stderr.isatty()
     path = (
         paths.SAMPLE if name == "sample" else movielens.download(name, base_url, progress_bar=bar)

@@ -34,7 +34,8 @@ def export(
     ] = None,
     by: By = None,
     format: Annotated[
-        Literal["csv", "jsonl", "parquet"] | None, Option(help="For standard output. Default: csv.")
+        Literal["csv", "jsonl", "parquet"] | None,
+        Option(help="The format of standard output. Default: csv."),
     ] = None,
     force: Annotated[bool, Option("--force", help="Replace an existing file or table.")] = False,
     show_sql: Annotated[

@@ -18,7 +18,8 @@ def lines(summary: LoadSummary) -> Iterator[str]:
     if summary.implicit:
         events, pairs = counted(summary.events, "event"), counted(summary.ratings, "pair")
         yield f"the database holds {events}, which make {pairs} of {people}"
-        yield "this is implicit feedback (no ratings, or all equal): every event is kept"
+        if summary.columns:
+            yield "this is implicit feedback (no ratings, or all equal): every event is kept"
     else:
         scale = ", on a scale of {:g} to {:g}".format(*summary.scale) if summary.scale else ""
         yield f"the database holds {counted(summary.ratings, 'rating')}, {people}{scale}"

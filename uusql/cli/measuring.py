@@ -35,7 +35,7 @@ class Measuring:
     rolling: int | None = option(None, help="Hold out each of this many latest periods in turn.")
     test: Path | None = option(None, help="Test on this file, and train on the other ratings.")
     seed: int = option(0, help="Seeds the split.")
-    metrics: str | None = option(None, help=f"Some of: {', '.join(METRICS)}.")
+    metrics: str | None = option(None, metavar="NAMES", help=f"Some of: {', '.join(METRICS)}.")
     n: str = option(
         "10", "-n", metavar="N", help="The length of the lists. evaluate takes several."
     )
@@ -89,7 +89,8 @@ def tune(
     budget: Annotated[
         str | None,
         Option(
-            metavar="TIME", help="Such as 90 (seconds), 10m or 1h. Default: 10m; for a grid, none."
+            metavar="TIME",
+            help="How long to search, such as 90s, 10m or 1h. Default: 10m; for a grid, no limit.",
         ),
     ] = None,
     plot: Plot = None,
@@ -132,11 +133,12 @@ def _comparison(result: Result) -> Iterator[str]:
     """The metrics, and then the intervals of the first for errors and of the first for lists."""
     labels = [name for name in ("model", "n") if name in result.columns]
     plain = [*labels, *(name for name in result.columns if name in METRICS)]
-    yield from table(Result(plain, [row[: len(plain)] for row in result.rows]))
+    figures = [row[: len(plain)] for row in result.rows]
+    # A baseline that only ranks has no figure where only errors are measured.
+    yield from table(Result(plain, [row for row in figures if set(row[len(labels) :]) != {None}]))
     for kind in (ERRORS, LISTS):
-        for metric in [name for name in plain if name in kind and f"{name}_diff" in result.columns][
-            :1
-        ]:
+        compared = [name for name in plain if name in kind and f"{name}_diff" in result.columns]
+        for metric in compared[:1]:
             rows = [
                 (*map(row.get, labels), *_intervals(row, metric))
                 for row in result.to_dicts()

@@ -76,7 +76,7 @@ def train(
 def steps(
     action: Annotated[
         Literal["list", "show", "set", "reset"],
-        Argument(metavar="show|set|reset", help="What to do. Without it, list the steps."),
+        Argument(metavar="list|show|set|reset", help="What to do."),
     ] = "list",
     words: Annotated[
         list[str] | None,
@@ -88,7 +88,7 @@ def steps(
 ) -> None:
     """List the model's steps, print one as SQL, or put your own formula in its place.
 
-    Example: uusql steps show user_similarities
+    Example: uusql steps show user_comparisons
     """
     words = words or []
     if len(words) != {"list": 0, "show": 1, "set": 2}.get(action, len(words)):

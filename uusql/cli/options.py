@@ -39,8 +39,12 @@ class Connection:
 
     db: Path | None = option(None, envvar="UUSQL_DB", help="The file. Default: ./uusql.duckdb.")
     sample: bool = option(False, "--sample", help="Use the bundled MovieLens sample.")
-    threads: int | None = option(None, help="Most threads. Default: one a core.")
-    memory_limit: str | None = option(None, help="Such as 2GB. Default: 80% of the machine's.")
+    threads: int | None = option(None, help="The most threads to use. Default: one for each core.")
+    memory_limit: str | None = option(
+        None,
+        metavar="SIZE",
+        help="The most memory to use, such as 2GB. Default: 80% of the machine's.",
+    )
 
     @property
     def limits(self) -> dict[str, Any]:
@@ -107,7 +111,9 @@ class ItemFilters:
     PANEL = "Filters"
 
     where: str | None = option(
-        None, help='SQL on the items\' columns, such as "year > 1990". Trusted input only.'
+        None,
+        metavar="SQL",
+        help='SQL on the items\' columns, such as "year > 1990". Trusted input only.',
     )
     min_ratings: int = option(0, help="Only items with at least this many ratings.")
     allow: Path | None = option(None, help="Only the items in this file, by id or title.")
@@ -139,8 +145,14 @@ class Reading:
     layout: Literal["lists", "baskets"] | None = option(
         None, help="Each line is a user's id and their items (lists), or one basket (baskets)."
     )
-    table: str | None = option(None, help="The table of a DuckDB file, or the sheet of a workbook.")
-    encoding: str | None = option(None, help="Default: UTF-8, UTF-16 or Windows-1252, as found.")
+    table: str | None = option(
+        None, metavar="NAME", help="The table of a DuckDB file, or the sheet of a workbook."
+    )
+    encoding: str | None = option(
+        None,
+        metavar="NAME",
+        help="The text's encoding. Default: UTF-8, UTF-16 or Windows-1252, as found.",
+    )
     decimal: str | None = option(None, metavar="MARK", help="The decimal mark: . or ,")
     date_order: Literal["dmy", "mdy"] | None = option(None, help="Read 03/04/2020 as dmy or mdy.")
     skip_bad_rows: bool = option(False, "--skip-bad-rows", help="Skip and count bad rows.")
