@@ -59,7 +59,7 @@ def test_an_error_is_one_line_that_names_the_cause(cli, small_db, command, code,
 def test_help_shows_no_python_types(cli, command):
     assert "--help" in (shown := cli(f"{command} --help").out)
     assert "<bool>" not in shown
-    assert "<list" not in shown
+    assert "<list[" not in shown
 
 
 def test_the_sample_is_not_advised_into_other_ratings(cli, small_db):

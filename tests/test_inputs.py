@@ -262,6 +262,14 @@ def test_a_total_above_items_whose_ids_are_words():
     assert "line 2" in refusal(stored, SMALL, items=items)[1]
 
 
+@pytest.mark.parametrize("price", ["n/a", "$2.50"])
+def test_prices_that_stay_text_are_noted(cli, small_db, price):
+    items = saved("i.csv", f"sku,title,code,price\n10,A,007,{price}\n11,B,008,3\n12,C,009,4\n")
+    said = cli("load --items", items).err
+    assert f"price is stored as text, because of values like {price!r}" in said
+    assert "code" not in said
+
+
 def test_ids_that_only_start_like_a_total():
     assert len(stored(saved("r.csv", HEADER + "ann,Heat,2\nann,Total Recall,3\n"))) == 2
 

@@ -1,5 +1,6 @@
 """Reads an items file: an id, a title, and whatever else it has."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from uusql.ingest.table import Table
 
 COLUMN_LIMIT = 1_000
 _SHEETS = "item|movie|film|product|book|title"
+_AMOUNT = re.compile(r"[$€£]?\s?-?\d[\d.,\s]*[$€£%]?")
 # MovieLens's item files have no header.
 _MOVIELENS = {
     ("::", 3): "item_id title genres",
@@ -87,6 +89,9 @@ def read_items(reader: Reader, source: Source, options: ReadOptions) -> Items:
         notes.append(Note("errors_in_items", count=errors, label=table.label))
     if rows - empty > distinct:
         notes.append(Note("repeated_items", label=table.label, count=rows - empty - distinct))
+    for index in [index for index, form in forms.items() if form == TEXT_FORM]:
+        if value := _unlike_a_number(table.values(index)):
+            notes.append(Note("numbers_as_text", column=table.name(index), value=value))
     listed = [(identifier(name), index, form) for name, (index, form) in columns.items()]
     query = render("ingest/items", columns=listed, id=id_index, id_form=id_form)
     return Items(query, id_form == TEXT_FORM, notes)
@@ -109,6 +114,13 @@ def _forms(table: Table, profiles: list[Any], decimal: str | None) -> dict[int, 
                 "two_way_item_number", label=table.label, value=marked, column=table.name(index)
             )
     return forms
+
+
+def _unlike_a_number(values: list[str]) -> str | None:
+    """In a column that is mostly amounts, the first value that keeps it from being numbers."""
+    amounts = sum(bool(_AMOUNT.fullmatch(value)) for value in values)
+    odd = (value for value in values if not names.is_number(value))
+    return next(odd, None) if amounts > len(values) / 2 else None
 
 
 def _id_and_title(table: Table, indexes: list[int]) -> tuple[int, int | None]:
