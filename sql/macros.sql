@@ -68,6 +68,17 @@ coalesce(greatest(
 CAST(round(2 * log2({{ count | safe }})) AS TINYINT)
 {%- endmacro %}
 
+{# Some rows, whose reader's filters stay out of their joins. A join with nothing but a key of codes to
+   match is an array look-up, ten times as quick as any other. #}
+{% macro unfiltered(rows) -%}
+(SELECT * FROM {{ rows }} OFFSET 0)
+{%- endmacro %}
+
+{# Two codes as one key, which joins far quicker than two do. The second is below `width`. #}
+{% macro packed(first, second, width) -%}
+CAST({{ first | safe }} AS BIGINT) * {{ width }} + {{ second | safe }}
+{%- endmacro %}
+
 {% macro names(columns, prefix='') -%}
 {% for column in columns %}{{ prefix | safe }}{{ column | safe }}{% if not loop.last %}, {% endif %}{% endfor %}
 {%- endmacro %}

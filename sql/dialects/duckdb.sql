@@ -12,8 +12,9 @@ trim({{ text | safe }}, {{ ' \t\r\n\u00a0\ufeff' }})
 TRY_CAST({{ text | safe }} AS DOUBLE)
 {%- endmacro %}
 
+{# The same as round(value, digits), which works the power out again for every row. #}
 {% macro to_digits(value, digits) -%}
-round({{ value | safe }}, {{ digits }})
+round({{ value | safe }} * 1e{{ digits }}) / 1e{{ digits }}
 {%- endmacro %}
 
 {% macro from_micros(micros) -%}
@@ -52,6 +53,11 @@ list({{ value | safe }} ORDER BY {{ value | safe }})
 
 {% macro list_of(value) -%}
 [{{ value | safe }}]
+{%- endmacro %}
+
+{# As a column: a row for each integer from the first to the last, which must not be lower. #}
+{% macro each_from(first, last) -%}
+unnest(generate_series({{ first | safe }}, {{ last | safe }}))
 {%- endmacro %}
 
 {% macro members(list) -%}

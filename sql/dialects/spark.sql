@@ -67,6 +67,10 @@ sort_array(collect_list({{ value | safe }}))
 array({{ value | safe }})
 {%- endmacro %}
 
+{% macro each_from(first, last) -%}
+explode(sequence({{ first | safe }}, {{ last | safe }}))
+{%- endmacro %}
+
 {% macro members(list) -%}
 (SELECT explode({{ list }}))
 {%- endmacro %}

@@ -3,7 +3,7 @@
 {% else %}
 -- The rows that reach the n-th highest {{ measure }} of their {{ id }}. Finding that value takes a small
 -- heap, where sorting all rows would cost ten times as much.
-WITH contenders AS (SELECT * FROM {{ rows }} AS step)
+WITH contenders AS {{ unfiltered(rows) }}
 SELECT contenders.*
 FROM contenders
 INNER JOIN (

@@ -1,2 +1,3 @@
--- One row is an item and one of the askers' items that is similar enough to be its neighbor.
-SELECT * FROM {{ rows }} AS compared WHERE similarity > {{ min_similarity }}
+-- One row is two items that are similar enough to be neighbors{% if once %}, in one order only{% endif %}.
+SELECT * FROM {{ unfiltered(rows) }} AS compared
+WHERE similarity > {{ min_similarity }}{% if once %} AND neighbor_id < item_id{% endif %}

@@ -1,5 +1,9 @@
 -- The askers' similarities, without those to their own stored ratings.
-SELECT compared.*
-FROM {{ rows }} AS compared
-INNER JOIN {{ askers }} AS askers ON compared.user_id = askers.user_id
-WHERE compared.neighbor_id <> askers.code
+SELECT {{ names(rows.columns) }}
+FROM (
+    SELECT compared.*, askers.code
+    FROM {{ rows }} AS compared
+    INNER JOIN {{ askers }} AS askers ON compared.user_id = askers.user_id
+    OFFSET 0  -- noqa: AM09
+) AS compared
+WHERE neighbor_id <> code

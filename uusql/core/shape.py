@@ -22,6 +22,11 @@ class Shape(NamedTuple):
         """How many rows one rating brings to the self-join that compares users, or items."""
         return (self.user_meetings if side == "user" else self.item_meetings) / self.ratings
 
+    def candidates(self, side: str) -> float:
+        """About how many a typical vote's pair has: those of its voters who meet the asker."""
+        meetings = self.meetings(side)
+        return meetings * min(1, meetings * self.ratings / self.count(side) ** 2)
+
     def meet_densely(self, side: str) -> bool:
         """Whether two users, or two items, meet often enough to repay an array for their sums."""
         return self.meetings(side) * self.ratings > 3 * self.count(side) ** 2

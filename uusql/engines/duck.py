@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from queue import SimpleQueue
 from typing import Any
 
 import duckdb
@@ -14,6 +15,7 @@ from uusql.engines.session import Session, scratch_name
 from uusql.graph.quoting import Sql
 
 BLOCK_ROWS = 2_000_000
+_STATEMENTS_OF_A_FULL_BLOCK = 6
 _BYTES_PER_ROW = 300  # with the copies that sorting and joining make
 # Sums over keys of up to this many bits use an array, which is cleared whether or not it fills.
 _ARRAY_BITS = {False: 12, True: 22}
@@ -69,7 +71,13 @@ class Duck:
         # Half of the memory is left to the tables that are kept.
         rows = instance.memory // 2 // _BYTES_PER_ROW
         self.workers = max(1, min(instance.threads, rows // (BLOCK_ROWS // 4)))
-        self.block_rows = min(BLOCK_ROWS, rows // self.workers)
+        self._most_rows = rows // self.workers
+
+    def rows_in_block(self, statements: int, scans: float) -> int:
+        """Small blocks stay in the processor's cache, but each must repay its planning and its
+        scans. Growing with the tables, they keep the cost in step with the data."""
+        planning = BLOCK_ROWS * min(1, statements / _STATEMENTS_OF_A_FULL_BLOCK)
+        return int(min(self._most_rows, max(planning, scans)))
 
     def most_in_block(self, wished: int) -> int:
         return wished
@@ -86,35 +94,36 @@ class Duck:
         self, jobs: Sequence[Job], work: Callable[[Frame, Job], None], done: Callable[[Job], None]
     ) -> None:
         """A block is too small for DuckDB to spread over the cores, so blocks are spread."""
-        busy: set[DuckFrame] = set()
-        stopping = threading.Event()
-
-        def run(job: Job) -> Job:
-            if not stopping.is_set():
-                with self.frame() as frame:
-                    busy.add(frame)
-                    try:
-                        work(frame, job)
-                    finally:
-                        busy.discard(frame)
-            return job
-
         if len(jobs) == 1:
-            done(run(jobs[0]))
+            with self.frame() as frame:
+                work(frame, jobs[0])
+            done(jobs[0])
             return
         from concurrent.futures import ThreadPoolExecutor
 
-        all_busy = self.workers == self._instance.threads and len(jobs) >= 2 * self.workers
-        with (
-            self._instance.one_thread_each() if all_busy else nullcontext(),
-            ThreadPoolExecutor(self.workers) as pool,
-        ):
+        stopping, idle = threading.Event(), SimpleQueue[DuckFrame]()
+
+        def run(job: Job) -> Job:
+            frame = idle.get()
+            try:
+                if not stopping.is_set():
+                    work(frame, job)
+            finally:
+                idle.put(frame)
+            return job
+
+        with ExitStack() as stack:
+            if self.workers == self._instance.threads and len(jobs) >= 2 * self.workers:
+                stack.enter_context(self._instance.one_thread_each())
+            frames = [stack.enter_context(self.frame()) for _ in jobs[: self.workers]]
+            for frame in frames:
+                idle.put(frame)
+            pool = stack.enter_context(ThreadPoolExecutor(self.workers))
             try:
                 for job in pool.map(run, jobs):
                     done(job)
             except BaseException:
                 stopping.set()
-                for frame in list(busy):
-                    with suppress(duckdb.Error):  # it has just finished
-                        frame.session.cursor.interrupt()
+                for frame in frames:
+                    frame.session.cursor.interrupt()
                 raise

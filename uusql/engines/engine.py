@@ -41,10 +41,11 @@ class Engine(Protocol):
     takes_codes: bool
     """Whether to plan on dense codes, and with the shortcuts that rest on them."""
     workers: int
-    block_rows: int
-    """How many rows one block may hold."""
     lists_ids: bool
     """Whether a block is small enough for its ids to be written out, which filters deeper."""
+
+    def rows_in_block(self, statements: int, scans: float) -> int:
+        """How many rows a block may hold that takes so many statements, and reads so many rows."""
 
     def most_in_block(self, wished: int) -> int:
         """How many subjects a block may have, given what the plan found best for small blocks."""
@@ -56,4 +57,4 @@ class Engine(Protocol):
     def each(
         self, jobs: Sequence[Job], work: Callable[[Frame, Job], None], done: Callable[[Job], None]
     ) -> None:
-        """Run each job in a frame of its own. `done` is called in their order."""
+        """Run each job in a frame that no other is using. `done` is called in their order."""

@@ -79,7 +79,8 @@ class Run:
             if need.scope is not Scope.BLOCK:
                 self.table(need)
         subjects = self.table(plan.subjects)
-        values = {"rows": self.engine.block_rows, "workers": self.engine.workers}
+        rows = self.engine.rows_in_block(len(body) + 1, plan.blocks.scans)
+        values = {"rows": rows, "workers": self.engine.workers}
         cut = render(
             "plans/block_ends",
             self.engine.dialect,

@@ -39,6 +39,8 @@ class Blocks:
     label: str
     most: int
     """Subjects in one block."""
+    scans: float
+    """Rows that a block reads, whichever subjects it has."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -145,13 +145,18 @@ class Family:
         return ()
 
     def has_ceilings(self, s: Any) -> bool:
-        """Whether its score rises with the offsets of those sides, which sql/plans/bounds.sql
+        """Whether its score rises with the offsets of those sides, which sql/plans/pruning/
         bounds."""
         return False
 
     def ranks_alike(self, s: Any) -> bool:
         """Whether it puts the items in the same order for every user."""
         return False
+
+    def background(self, s: Any) -> str:
+        """The step that alone scores the pairs which no side has an offset for, if one does. It
+        reads `user_item_pairs`, and puts the items in the same order for every user."""
+        return ""
 
     def nearest_only(self, s: Any) -> dict[str, tuple[str, int]]:
         """Steps that read only so many of each user's rows of another, the most similar."""

@@ -260,6 +260,9 @@ class Hybrid(Neighborhood):
     def baseline(self, s: Any) -> str:
         return "bias"
 
+    def background(self, s: Any) -> str:
+        return "bias_scores"
+
     def share(self, s: Any, side: str) -> float:
         return float(getattr(s, f"{side}_weight"))
 

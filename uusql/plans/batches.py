@@ -42,6 +42,13 @@ def most_in_block(graph: Graph, most: int = MOST_SUBJECTS) -> int:
     return min(most, _MOST_LISTED) if graph.formulas else most
 
 
+def with_all_norms(narrowed: Narrowed, side: str) -> Narrowed:
+    """Joined to a block's few norms, the sums would look tiny to the planner, which would then
+    put them all in a hash table."""
+    step = f"{side}_norms"
+    return narrowed.giving(**{step: narrowed.whole(step)})
+
+
 @dataclass
 class Batch:
     """The users of a request, to be scored block by block."""
@@ -55,6 +62,8 @@ class Batch:
     """The rows that a block holds for each of a user's ratings, and for a user at most."""
     may_code: bool
     new_events: bool = False
+    compares_all: bool = False
+    """Whether enough lists are asked for to repay a table of all items' similarities."""
 
     @cached_property
     def codes(self) -> Codes | None:
@@ -86,7 +95,9 @@ class Batch:
         compares_users = self.settings.family.similarities(self.settings, "user")
         if self.codes and compares_users and self.shape.meet_densely("user"):
             most = min(most, dense_block(self.shape.users))
-        return Blocks(self.askers, "Scoring users", most_in_block(self.graph, most))
+        return Blocks(
+            self.askers, "Scoring users", most_in_block(self.graph, most), self.shape.ratings
+        )
 
     def sides(self, last: str) -> list[Side]:
         """Those whose candidates may be narrowed on the way to the step `last`."""
@@ -95,18 +106,14 @@ class Batch:
 
     def cuts(self, side: Side, narrowed: Narrowed) -> Cuts:
         is_user = side.name == "user"
-        mass = narrowed.whole(side.steps["norms"]) if is_user else self._asked_items
         asked = {name: ids for name, ids in narrowed.wanted.items() if name == side.me}
         similarities = narrowed.own(side.steps["similarities"], asked)
+        if is_user:
+            mass = narrowed.whole(side.steps["norms"])
+        else:
+            mass = self.asked_items if similarities.is_narrow else narrowed.whole("item_popularity")
         most = self.shape.users if is_user else self.shape.named_items
         return Cuts(narrowed, side, self.shape, similarities, mass, most, self.load)
-
-    def similarities_to_own_items(self, side: Side) -> Relation:
-        """Every item's similarities to the askers' items: made once, for all their blocks."""
-        blocks, wanted = self.item_blocks(self._asked_items)
-        rows = self.in_request.own(side.steps["similarities"], {"neighbor_id": wanted})
-        near = self.graph.template("plans/near_enough", rows=rows).like(rows)
-        return near.but(dense=self.shape.meet_densely("item")).in_blocks(blocks)
 
     def item_blocks(self, items: Relation) -> tuple[Blocks, Wanted]:
         """Blocks of some items, in which to compare them with the others."""
@@ -115,7 +122,9 @@ class Batch:
         popularity = self.in_request.whole("item_popularity")
         subjects = self.graph.template("plans/item_subjects", **values, popularity=popularity)
         most = dense_block(self.shape.items) if self.shape.meet_densely("item") else MOST_SUBJECTS
-        blocks = Blocks(subjects, "Comparing items", most_in_block(self.graph, most))
+        blocks = Blocks(
+            subjects, "Comparing items", most_in_block(self.graph, most), self.shape.ratings
+        )
         return blocks, Wanted(block_of(self.graph, subjects), "item_id", slot("ids"))
 
     @property
@@ -124,7 +133,7 @@ class Batch:
         return Load(rows_per_list(s, self.shape), s.neighbors * items, items)
 
     @cached_property
-    def _asked_items(self) -> Relation:
+    def asked_items(self) -> Relation:
         return self.in_request.template("plans/asked_items")
 
     def _narrowed(self, askers: Relation, listed: Sql | None) -> Narrowed:

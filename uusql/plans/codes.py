@@ -1,5 +1,6 @@
 """Runs the large steps on dense integer codes, which join and group far faster than ids."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -38,6 +39,10 @@ class Codes:
         coded = self.graph.template("plans/coded", **values, is_votes=is_votes).like(rows)
         is_kept = not rows.is_narrow and (rows.is_small or rows.is_stored)
         return coded.but(name=f"coded_{rows.name}", staged=is_kept)
+
+    def decoded(self, rows: Relation, columns: Sequence[str]) -> Relation:
+        """Rows of two items, with their stored ids and some other columns."""
+        return self.graph.template("plans/decoded", rows=rows, codes=self.items, columns=columns)
 
 
 def on_codes(graph: Graph) -> Graph:

@@ -42,10 +42,10 @@ def fitted_in_blocks(graph: Graph, settings: Settings, shape: Shape, *, may_code
                 in_block = in_block.giving(**{step: best.like(rows)})
         rows = in_block.own(each.step)
         if each.step == family.fitted and codes:
-            rows = graph.template("plans/decoded", rows=rows, codes=codes.items).like(rows)
+            rows = codes.decoded(rows, rows.columns[2:]).like(rows)
         is_dense = meet_densely and not each.most_rows
         most = most_in_block(graph, dense_block(shape.items) if is_dense else MOST_SUBJECTS)
         rows = rows.but(name=each.step, dense=is_dense, passing=each.step != family.fitted)
-        rows = rows.in_blocks(Blocks(subjects, each.label, most))
+        rows = rows.in_blocks(Blocks(subjects, each.label, most, shape.ratings))
         narrowed = replace(narrowed, made={**narrowed.made, each.step: rows})
     return narrowed.made[family.fitted]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from uusql.core.shape import Shape
-from uusql.graph.narrowing import Filtered, Narrowed, Wanted
+from uusql.graph.narrowing import Filtered, Narrowed
 from uusql.graph.quoting import Sql
 from uusql.graph.relation import Relation
 from uusql.graph.steps import Graph
@@ -12,6 +12,8 @@ from uusql.models.settings import Settings
 from uusql.plans.askers import ASKED, USERS, narrowed_to
 from uusql.plans.batches import MOST_SUBJECTS, Batch, dense_block, rows_per_list
 from uusql.plans.codes import Codes
+from uusql.plans.item_similarities import to_own_items
+from uusql.plans.pruning import is_cut
 from uusql.plans.shortcuts import LAST, Shortcuts
 
 SMALL_JOB = 400_000
@@ -47,18 +49,18 @@ class Lists:
             return replace(self, graph=graph).direct()
         narrowed = self._shortcuts.with_leading_items(self._narrowed(), None)
         for side in self.settings.family.sides(self.settings):
-            if side.name == "item":  # only the user's own items can be neighbors
-                own = Wanted(narrowed.template("plans/asked_items"), "item_id")
-                step = side.steps["similarities"]
-                narrowed = narrowed.giving(**{step: narrowed.own(step, {"neighbor_id": own})})
+            if side.name == "item":
+                own = to_own_items(narrowed, side)
+                narrowed = narrowed.giving(**{side.steps["similarities"]: own})
         return self._answer(narrowed, ASKED)
 
-    def in_blocks(self, shape: Shape, *, may_code: bool) -> Relation:
+    def in_blocks(self, shape: Shape, *, may_code: bool, compares_all: bool) -> Relation:
         s, family, shortcuts = self.settings, self.settings.family, self._shortcuts
-        batch = Batch(self.graph, s, shape, ASKED, (0, 0), may_code, self.new_events)
+        batch = Batch(self.graph, s, shape, ASKED, (0, 0), may_code, self.new_events, compares_all)
         sides = [side for side in batch.sides(LAST) if side.can_cut]
         is_pruned = len(sides) == len(family.sides(s)) > 0 and shortcuts.can_prune(shape)
-        batch = replace(batch, cost=self._cost(shape, is_cut=bool(sides), is_pruned=is_pruned))
+        cut = [side for side in sides if is_cut(side, shape, s.neighbors)]
+        batch = replace(batch, cost=self._cost(shape, is_cut=bool(cut), is_pruned=is_pruned))
 
         narrowed = shortcuts.with_nearest(batch.in_block, batch)
         if is_pruned:
@@ -66,8 +68,11 @@ class Lists:
             narrowed = shortcuts.with_survivors(narrowed, batch, sides)
         else:
             is_dense = bool(batch.codes) and rows_per_list(s, shape) > 3 * shape.items
-            cut = {side.steps["candidates"]: batch.cuts(side, narrowed).for_all() for side in sides}
-            narrowed = shortcuts.with_leaders(narrowed.giving(**cut), is_dense)
+            near = {side.steps["candidates"]: batch.cuts(side, narrowed).for_all() for side in cut}
+            narrowed = narrowed.giving(**near)
+            offsets = [narrowed.own(side.steps["offsets"]) for side in family.sides(s)]
+            narrowed = shortcuts.with_reached_pairs(narrowed, batch, offsets)
+            narrowed = shortcuts.with_leaders(narrowed, is_dense)
         narrowed = shortcuts.with_leading_items(narrowed, batch.codes)
         answer = self._answer(narrowed, batch.block, batch.codes)
         return answer.in_blocks(
@@ -79,13 +84,13 @@ class Lists:
         s, family = self.settings, self.settings.family
         per_rating, most = family.rows(s, shape)
         if is_pruned:  # the candidates stream into sums, and only those are held
-            most = 4 * shape.items + shape.users
+            per_rating, most = per_rating / 3, 4 * shape.items + shape.users
         elif is_cut:
             most = min(most, 3 * s.neighbors * shape.items)
         if family.ranks_alike(s) and not s.blend:
             return self.n + 10, shape.items
-        if s.blend or not family.needs_history:  # every item has a score
-            return max(per_rating, shape.items), most + shape.items
+        if s.blend or not (family.needs_history or self._shortcuts.skips_background(shape)):
+            return max(per_rating, shape.items), most + shape.items  # every item has a score
         return per_rating, most
 
     @property

@@ -2,6 +2,7 @@
 
 Choosing the k nearest raters costs far more than summing over them. So raters are fetched only
 down to a cut in similarity, and for a top n only for the items whose ceiling gives them a chance.
+On sparse data few pairs have more than k candidates, and nothing is cut.
 """
 
 import math
@@ -18,6 +19,10 @@ from uusql.models.family import Side
 # Two tiers down a cut holds twice the raters, so that few pairs need a second look.
 _DEEPER = 2
 _MOST_BANDS = 5
+
+
+def is_cut(side: Side, shape: Shape, k: int) -> bool:
+    return side.can_cut and shape.candidates(side.name) > k / 2
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,10 @@ class Cuts:
     @cached_property
     def bounds(self) -> Relation:
         """An estimate and a ceiling for the offset of every pair that could have one."""
-        bounds = self._make("bounds", near=self._near(0), cuts=self._cuts, peaks=self._peaks)
+        if self.is_cut:
+            bounds = self._make("bounds", near=self._near(0), cuts=self._cuts, peaks=self._peaks)
+        else:
+            bounds = self._make("uncut_bounds", votes=self._centered, reaches=self._reaches)
         return bounds.but(staged=True, dense=self.load.is_dense)
 
     def offsets(self, column: str) -> Relation:
@@ -66,13 +74,15 @@ class Cuts:
 
     def for_bounded(self, pairs: Relation) -> Relation:
         """The k nearest candidates of some pairs, or all that they have, among a few more."""
+        if not self.is_cut:
+            return self.for_pairs(pairs)
         wanted = self._make("wanted_by_bounds", pairs=pairs, bounds=self.bounds)
         return self._completed(wanted, self._fetch(wanted))
 
     def for_pairs(self, pairs: Relation) -> Relation:
         """The same without bounds, which cost more than they save for a few pairs a user."""
-        if not self._is_cut:
-            return self._fetch(self._make("wanted_in_full", pairs=pairs))
+        if not self.is_cut:
+            return self._fetch(self._make("wanted_in_full", pairs=pairs)).but(staged=True)
         wanted = self._make("wanted_by_tier", pairs=pairs, peaks=self._peaks, deeper=_DEEPER)
         return self._completed(wanted, self._fetch(wanted))
 
@@ -82,9 +92,8 @@ class Cuts:
         return self._completed(wanted, self._near(_DEEPER))
 
     @property
-    def _is_cut(self) -> bool:
-        k = self.narrowed.graph.values["k"]
-        return self.side.can_cut and bool(self.shape.meetings(self.side.name) > 3 * k)
+    def is_cut(self) -> bool:
+        return is_cut(self.side, self.shape, self.narrowed.graph.values["k"])
 
     def _completed(self, wanted: Relation, found: Relation) -> Relation:
         found = found.but(staged=True)
@@ -92,33 +101,56 @@ class Cuts:
         return self._make("both", parts=[found, self._fetch(short)])
 
     def _fetch(self, wanted: Relation) -> Relation:
-        values = {"wanted": wanted, "votes": self._votes, "reaches": self._reaches}
-        return self._make("fetched", **values, by_neighbors=not self._reaches.slots & BLOCK_SLOTS)
+        values = {"wanted": wanted, "votes": self._centered, "reaches": self._reaches}
+        if self._has_few_votes or self._has_many_votes:
+            # In a table, the smaller side shows the planner its size.
+            sought = self._make("sought", **values).but(staged=not self._has_few_votes)
+            fetched = self._make("fetched_by_neighbors", **values, sought=sought)
+        else:
+            fetched = self._make("fetched_by_votes", **values)
+        return fetched.but(name=f"{self.side.name}_fetched")
+
+    @property
+    def _has_many_votes(self) -> bool:
+        """A pair with v votes has about k * count / v neighbors within its cut."""
+        shape, k = self.shape, self.narrowed.graph.values["k"]
+        votes = shape.ratings / (shape.items if self.side.name == "user" else shape.users)
+        return self.is_cut and bool(votes**2 > 4 * k * shape.count(self.side.name))
+
+    @property
+    def _has_few_votes(self) -> bool:
+        """Whether the votes are only those of a block's users."""
+        return self.side.name == "item" and bool(self._centered.slots & BLOCK_SLOTS)
 
     def _near(self, deeper: int) -> Relation:
+        values = {"votes": self._votes, "reaches": self._reaches, "deeper": deeper}
+        if self._has_few_votes:
+            return self._make("near_to_few", **values)
         low, top = self._tiers
         width = math.ceil((top + 1 - low) / self.load.bands)
         bands = [(first, min(first + width - 1, top)) for first in range(low, top + 1, width)]
-        values = {"votes": self._votes, "reaches": self._reaches, "bands": bands}
-        return self._make("near", **values, deeper=deeper)
+        return self._make("near", **values, bands=bands)
 
     @cached_property
     def _tiers(self) -> tuple[int, int]:
         """The tier up to which all raters are neighbors, and the highest there is."""
+        if not self.is_cut:
+            return 0, 0
         most = self.shape.most_raters if self.side.name == "user" else self.shape.most_rated
         top = math.ceil(2 * math.log2(most))
         return min(math.floor(2 * math.log2(self.narrowed.graph.values["k"])), top), top
 
     @cached_property
     def _similar(self) -> Relation:
-        side = self.side.name
-        similar = self._make(
-            "similar",
-            similarities=self.similarities,
-            can_cut=self.side.can_cut,
-            buckets=min(128, max(16, self.shape.count(side) // 128)),
+        buckets = min(128, max(16, self.shape.count(self.side.name) // 128))
+        return self._in_block(
+            self._make("similar", similarities=self.similarities, buckets=buckets)
         )
-        return similar.but(staged=True, dense=self.shape.meet_densely(side))
+
+    def _in_block(self, rows: Relation) -> Relation:
+        """Staged, unless the similarities are in a table already."""
+        is_dense = self.shape.meet_densely(self.side.name)
+        return rows.but(staged=True, dense=is_dense) if rows.slots & BLOCK_SLOTS else rows
 
     @cached_property
     def _depths(self) -> Relation:
@@ -126,8 +158,8 @@ class Cuts:
 
     @cached_property
     def _reaches(self) -> Relation:
-        if not self.side.can_cut:
-            return self._make("reaches_all", similar=self._similar)
+        if not self.is_cut:
+            return self._in_block(self._make("reaches_all", similarities=self.similarities))
         return self._make("reaches", similar=self._similar, depths=self._depths).but(staged=True)
 
     @cached_property

@@ -12,13 +12,15 @@ from uusql.models import FAMILIES, lists
 from uusql.models.family import Side
 from uusql.models.lists import Filters
 from uusql.models.settings import Settings
+from uusql.plans import item_similarities
 from uusql.plans.askers import narrowed_to_nobody
-from uusql.plans.batches import Batch
+from uusql.plans.batches import Batch, rows_per_list
 from uusql.plans.codes import Codes
 
 LAST = "recommendations"
 _SPARE_SEEDS = 4
 _MOST_PRUNED = 1_000
+_MOST_ROWS_AN_ITEM = 8
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Shortcuts:
                 given[step] = leaders.but(staged=True, dense=batch.shape.meet_densely("user"))
         for side in s.family.sides(s):
             if side.name == "item" and self.graph.is_stock_between(side.steps["candidates"], LAST):
-                given[side.steps["similarities"]] = batch.similarities_to_own_items(side)
+                given[side.steps["similarities"]] = item_similarities.for_batch(batch, side)
         return narrowed.giving(**given)
 
     def _listable(self, narrowed: Narrowed, scores: Relation) -> Relation:
@@ -87,10 +89,11 @@ class Shortcuts:
     def with_survivors(self, narrowed: Narrowed, batch: Batch, sides: list[Side]) -> Narrowed:
         """Exact scores for the most promising items, and then for all that could beat those."""
         cuts = [batch.cuts(side, narrowed) for side in sides]
+        in_reach = self.with_reached_pairs(narrowed, batch, [each.bounds for each in cuts])
 
         def scored_by(column: str) -> Relation:
             offsets = {each.side.steps["offsets"]: each.offsets(column) for each in cuts}
-            return narrowed.giving(**offsets).own(self._scores)
+            return in_reach.giving(**offsets).own(self._scores)
 
         def exactly(pairs: Relation, name: str) -> Relation:
             pairs = pairs.but(staged=True, name=name)
@@ -117,12 +120,41 @@ class Shortcuts:
             step = FAMILIES[s.fallback].filling if self.graph.values["fills"] else ""
         if not step or s.blend or not self.graph.is_stock_between("user_item_pairs", LAST):
             return narrowed
-        nobody = narrowed_to_nobody(self.graph)
-        values: dict[str, Any] = {"cap": lists.cap(s)[1], "filtered": bool(self.filters)}
-        places = nobody.template("plans/item_places", scores=nobody.own(step), **values)
-        places = codes.coded(places) if codes else places
         # Once a shortcut has left only scores that may be listed, a full list needs no filling.
-        values["listable"] = narrowed.given.get(self._scores)
-        pairs = narrowed.template("plans/leading_pairs", places=places, n=self.n, **values)
+        listable = narrowed.given.get(self._scores)
+        pairs = self._leading_pairs(narrowed, step, codes, listable=listable)
         # The model's own steps may pair users with items too, and must keep them all.
         return narrowed.giving(**{step: narrowed.giving(user_item_pairs=pairs).own(step)})
+
+    def skips_background(self, shape: Shape) -> bool:
+        """Whether most items have only a background score, of which a list needs the first few."""
+        s = self.settings
+        is_sparse = rows_per_list(s, shape) < _MOST_ROWS_AN_ITEM * shape.items
+        is_stock = self.graph.is_stock_between("user_item_pairs", LAST)
+        return bool(s.family.background(s)) and is_sparse and is_stock and not s.blend
+
+    def with_reached_pairs(
+        self, narrowed: Narrowed, batch: Batch, offsets: list[Relation]
+    ) -> Narrowed:
+        """Only the pairs with an offset, and the best of the others, get a background score."""
+        if not self.skips_background(batch.shape):
+            return narrowed
+        parts = [narrowed.template("plans/as_pairs", rows=each) for each in offsets]
+        reached = narrowed.template("plans/pruning/both", parts=parts) if parts[1:] else parts[0]
+        step = self.settings.family.background(self.settings)
+        leaders = self._leading_pairs(narrowed, step, batch.codes, reached=reached)
+        pairs = narrowed.template("plans/reached_pairs", reached=reached, leaders=leaders)
+        return narrowed.giving(user_item_pairs=pairs)
+
+    def _leading_pairs(
+        self, narrowed: Narrowed, step: str, codes: Codes | None, **others: Relation | None
+    ) -> Relation:
+        nobody = narrowed_to_nobody(self.graph)
+        values: dict[str, Any] = {
+            "cap": lists.cap(self.settings)[1],
+            "filtered": bool(self.filters),
+        }
+        places = nobody.template("plans/item_places", scores=nobody.own(step), **values)
+        values |= {"listable": None, "reached": None} | others
+        places = codes.coded(places) if codes else places
+        return narrowed.template("plans/leading_pairs", places=places, n=self.n, **values)

@@ -134,6 +134,12 @@ class Dataset:
 
         return self.memo.get(("shape", *self.revisions.items()), measure)
 
+    def tally(self, key: Hashable, more: int) -> int:
+        """A running count, which starts again with each change of the data."""
+        total = self.memo.get(("tally", key, *self.revisions.items()), lambda: [0])
+        total[0] += more
+        return total[0]
+
     def close(self) -> None:
         """Drop the tables that it kept."""
         with self.engine.frame() as frame:

@@ -5,11 +5,9 @@
 -- cut. These add at most `gain`, and to do so they weigh at least gain / highest. A weighted mean is
 -- largest with all of that, or none.
 --
--- With `found` > k, the neighbors are the heaviest k, and hold a share p >= k / found of the
--- weight. By Cauchy-Schwarz their mean is within sqrt((1 - p) / p) deviations of the mean of all.
---
 -- With implicit feedback a missing vote adds at most cut * highest, and a surplus one takes off at
--- least cut * lowest.
+-- least cut * lowest, unless a user's formula has made it negative.
+{% from 'plans/pruning/surplus.sql' import surplus_ceiling with context %}
 WITH votes AS (
     SELECT {{ me }}, {{ other }}, similarity, centered FROM {{ near }} AS near
     UNION ALL
@@ -45,24 +43,15 @@ pairs AS (
 )
 
 {% if implicit %}
-{% set estimate %}total + CASE WHEN missing >= 0 THEN gain ELSE missing * cut * lowest END{% endset %}
+{% set estimate -%}
+total + CASE WHEN missing >= 0 THEN greatest(gain, 0) WHEN lowest >= 0 THEN missing * cut * lowest ELSE 1e100 END
+{%- endset %}
 {% set ceiling = estimate %}
 {% else %}
 {% set estimate %}total / nullif(weight + {{ offset_damping }}, 0){% endset %}
-{% set mean -%}
-total / weight + sqrt(greatest(squares / weight - (total / weight) * (total / weight), 0) * -missing / {{ k }})
-{%- endset %}
 {% set ceiling -%}
 CASE
-    WHEN missing < 0
-        {% if offset_damping %}
-        THEN greatest(
-            ({{ mean }}) * weight / (weight + {{ offset_damping }}),
-            ({{ mean }}) * weight / (weight + {{ offset_damping }} * found / {{ k }})
-        )
-        {% else %}
-        THEN {{ mean }}
-        {% endif %}
+    WHEN missing < 0 THEN {{ surplus_ceiling }}
     WHEN missing = 0 OR cut = 0 THEN {{ estimate }}
     WHEN highest <= 0 THEN 0e0
     ELSE greatest(

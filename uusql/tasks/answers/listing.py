@@ -6,6 +6,7 @@ from uusql.core.wording import Note
 from uusql.graph.relation import Relation
 from uusql.plans import lists
 from uusql.plans.batches import rows_per_list
+from uusql.plans.item_similarities import repays_comparing_all
 from uusql.plans.lists import Lists
 from uusql.plans.stages import Stage
 from uusql.tasks.answers.answering import Answering
@@ -14,14 +15,24 @@ from uusql.tasks.request import Askers, Request
 MOST_LIGHT_LISTS = 64
 
 
-def lists_in_blocks(request: Request, n: int, *, new_events: bool = False) -> Stage:
+def lists_in_blocks(request: Request, n: int, users: int, *, new_events: bool = False) -> Stage:
     dataset, s, filters = request.dataset, request.settings, request.filters
+    compares_all = _compares_all(request, users)
 
     def make() -> Relation:
         plans = Lists(request.graph, s, filters, n, new_events)
-        return plans.in_blocks(dataset.shape, may_code=dataset.engine.takes_codes)
+        return plans.in_blocks(
+            dataset.shape, may_code=dataset.engine.takes_codes, compares_all=compares_all
+        )
 
-    return dataset.plan(("lists", s, filters, n, new_events, dataset.shape), make)
+    return dataset.plan(("lists", s, filters, n, new_events, compares_all, dataset.shape), make)
+
+
+def _compares_all(request: Request, users: int) -> bool:
+    """Lists that come one by one count too, for as long as the data stands."""
+    dataset, s = request.dataset, request.settings
+    has_item_side = any(side.name == "item" for side in s.family.sides(s))
+    return has_item_side and repays_comparing_all(dataset.shape, dataset.tally(s, users))
 
 
 class Listing(Answering):
@@ -44,7 +55,7 @@ class Listing(Answering):
             return request.dataset.plan(("list", s, request.filters, n, brings, fill), make)
 
         if not self._is_small(count):
-            result = self._run(lists_in_blocks(request, n, new_events=brings), slots)
+            result = self._run(lists_in_blocks(request, n, count, new_events=brings), slots)
         else:
             # Most lists are full without the fallback, which would need all items counted.
             fill = bool(self.show or s.blend or s.fallback == "none")

@@ -15,11 +15,12 @@ from uusql.engines.run import Run
 from uusql.graph.quoting import Sql
 from uusql.graph.relation import Relation
 from uusql.graph.render import render
+from uusql.plans.codes import Codes
 from uusql.plans.similar import Similar
 from uusql.plans.stages import Stage, staged
 from uusql.tasks import showing
 from uusql.tasks.answers import Answers, lists_in_blocks, similarity_step
-from uusql.tasks.request import IdList, Request
+from uusql.tasks.request import Askers, IdList, Request
 from uusql.version import __version__
 
 
@@ -69,27 +70,34 @@ class Export:
         request, fallback = self.request, None
         if target.keeps_fallback and request.settings.fallback == "popular":
             fallback = Answers(request).recommend(request.askers(None, {}), self.n)
-        plan = lists_in_blocks(request, self.n)
-        return self._write(target, plan, "user", "item", self.subjects("user", users), fallback)
+        askers = None if users is None else request.listed_users(users)
+        plan = self._lists_plan(askers)
+        return self._write(target, plan, "user", "item", self._subjects("user", askers), fallback)
 
     def similar(self, target: Target, side: str, by: str | None) -> ExportSummary:
-        return self._write(target, self.similar_plan(side, by), side, side, self.subjects(side))
+        return self._write(target, self._similar_plan(side, by), side, side, self._subjects(side))
 
-    def similar_plan(self, side: str, by: str | None) -> Stage:
+    def _similar_plan(self, side: str, by: str | None) -> Stage:
         request, step = self.request, similarity_step(self.request, side, by)
         plans = Similar(request.graph, side, step, self.n, bool(request.filters))
-        return staged(plans.in_blocks(request.dataset.shape), request.dataset.engine.dialect)
+        engine, family = request.dataset.engine, request.settings.family
+        is_coded = side == "item" and engine.takes_codes and family.dense_codes(request.settings)
+        codes = Codes(request.graph, family.fitted) if is_coded else None
+        return staged(plans.in_blocks(request.dataset.shape, codes), engine.dialect)
 
     def plan(self, side: str | None, by: str | None) -> Result:
-        plan = self.similar_plan(side, by) if side else lists_in_blocks(self.request, self.n)
+        plan = self._similar_plan(side, by) if side else self._lists_plan(None)
         return showing.plan(plan, self.request.slots)
 
-    def subjects(self, side: str, users: IdList | None = None) -> Relation:
+    def _lists_plan(self, askers: Askers | None) -> Stage:
+        users = len(askers.stored) if askers else self.request.dataset.shape.users
+        return lists_in_blocks(self.request, self.n, users)
+
+    def _subjects(self, side: str, askers: Askers | None = None) -> Relation:
         """Those whom a list is sought for, with the columns of the slot `asked`."""
         request = self.request
-        if users is None:
+        if askers is None:
             return request.graph.template("asked/everyone", id=Sql(f"{side}_id"))
-        askers = request.listed_users(users)
         listed = Sql(request.user_slots(askers)["asked"])
         is_text = isinstance(askers.shown[0], str)
         return request.graph.template("asked/listed_users", listed=listed, is_text=is_text)

@@ -193,7 +193,7 @@ class Measurer:
             yield entry.table
             return
         with _pile(exam, "lists") as lists:
-            plan = lists_in_blocks(self._request(exam, entry), max(self.cutoffs))
+            plan = lists_in_blocks(self._request(exam, entry), max(self.cutoffs), exam.users)
             self._fill(lists, "user_id, rank, item_id", exam, entry, plan, users)
             yield lists.table
 

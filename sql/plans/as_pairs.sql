@@ -1,0 +1,1 @@
+SELECT user_id, item_id FROM {{ rows }} AS offsets
