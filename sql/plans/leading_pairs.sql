@@ -1,5 +1,5 @@
 -- One row is a user and an item that could be in their list, where all users rank items alike:
--- each item that they have had lets one more in{% if reached %}, as does each that an offset has moved{% endif %}.
+-- each item that they have had lets one more in, as does any that an offset has moved.
 -- A few spare places cover scores that nearly tie.
 WITH users AS (
     SELECT user_id, coalesce(means.rating_count, 0){% if reached %} + coalesce(moved.pairs, 0){% endif %} + 10 AS spare

@@ -75,7 +75,8 @@ class Cuts:
     def for_bounded(self, pairs: Relation) -> Relation:
         """The k nearest candidates of some pairs, or all that they have, among a few more."""
         if not self.is_cut:
-            return self.for_pairs(pairs)
+            values = {"pairs": pairs, "votes": self._centered, "reaches": self._reaches}
+            return self._make("fetched_uncut", **values).but(staged=True)
         wanted = self._make("wanted_by_bounds", pairs=pairs, bounds=self.bounds)
         return self._completed(wanted, self._fetch(wanted))
 

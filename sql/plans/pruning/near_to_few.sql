@@ -4,4 +4,6 @@
 SELECT near.{{ me }}, votes.{{ other }}, near.neighbor_id, near.similarity, votes.rating, votes.centered
 FROM {{ reaches }} AS near
 INNER JOIN (SELECT *, {{ each_from(needed, top_tier) }} AS reach FROM {{ votes }} AS own) AS votes
-    ON {{ packed('near.neighbor_id', 'near.reach', top_tier + 1) }} = {{ packed('votes.' ~ me, 'votes.reach', top_tier + 1) }}
+    ON
+        {{ packed('near.neighbor_id', 'near.reach', top_tier + 1) }}
+        = {{ packed('votes.' ~ me, 'votes.reach', top_tier + 1) }}
