@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -96,6 +97,11 @@ def test_pruning_keeps_most_candidates_from_being_sorted(monkeypatch, options):
         f"{candidates}) SELECT count(*) FROM {side}_candidates WHERE user_id IN {tuple(users)}"
     )
     assert 0 < sum(fetched) < rows[0][0] / 4
+
+
+def test_no_two_messages_share_a_code():
+    files = Path(uusql.__file__).with_name("core").glob("messages/*.toml")
+    assert sum(len(tomllib.loads(file.read_text("utf-8"))) for file in files) == len(texts())
 
 
 def test_every_message_is_used_and_python_is_never_told_a_flag():

@@ -79,7 +79,7 @@ def assignments(text: str) -> dict[str, float]:
 def parse_weights(name: str, value: Any) -> str:
     text = _as_assignments(value)
     if not all(kind and 0 <= weight < math.inf for kind, weight in assignments(text).items()):
-        raise UsageError("not_weights", name=name, value=value)
+        raise UsageError("not_event_weights", name=name, value=value)
     return text
 
 

@@ -7,8 +7,13 @@ from uusql.graph.render import render
 from uusql.store import tables
 
 
-def replace(session: Session, query: Sql, *, keep_others: bool = False) -> None:
+def replace(
+    session: Session, query: Sql, *, keep_others: bool = False, keep_titles: bool = False
+) -> None:
+    """With `keep_titles`, the stored titles stay if the query has none."""
     kept = []
+    if keep_titles and not keep_others and not session.value(f"SELECT count(title) FROM ({query})"):
+        query = render("store/with_stored_titles", query=query)
     if keep_others:
         new = {row[0].lower() for row in session.rows(f"DESCRIBE {query}")}
         stored = [row[0] for row in session.rows("DESCRIBE items")]

@@ -194,7 +194,7 @@ class Load:
         text_items = old.facts.text_items or bool(items and items.text_items)
         facts = _widened(replace(old.facts, text_items=text_items, scale=options.scale), inputs)
         if items:
-            stored_items.replace(session, items.query, keep_others=self.append)
+            stored_items.replace(session, items.query, keep_others=self.append, keep_titles=True)
         tables.reshape(session, facts)
         return self._append(session, replace(old, facts=facts), inputs)
 
