@@ -49,6 +49,12 @@ class Server:
         stats = [Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split() for each in pids]
         return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
 
+    def wait_until_idle(self) -> None:
+        before = -1.0
+        while (now := self.cpu_seconds()) - before > 0.1:
+            before = now
+            time.sleep(0.5)
+
     def mebibytes(self) -> float:
         pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
         return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
@@ -217,7 +223,8 @@ def main() -> None:
 
     peer = peers_run(train, traffic, seconds)
     with serving(UUSQL, "serve", "--db", database(train)) as server:
-        traffic.run(server, 2)
+        cold = traffic.run(server, seconds / 2)
+        server.wait_until_idle()
         reading = traffic.run(server, seconds)
         mixed = traffic.run(server, seconds, writing=0.1)
         crowded = traffic.run(server, seconds / 2, writing=0.1, clients=CROWD)
@@ -234,6 +241,7 @@ def main() -> None:
         [
             peer.row("FastAPI and implicit's ALS, lists only"),
             reading.row("uusql, lists only"),
+            cold.row("The same, just after the start"),
             mixed.row("uusql, a tenth writing"),
             training.row("The same, during training"),
             crowded.row(f"The same, with {CROWD:,} clients"),

@@ -56,11 +56,13 @@ END
 {{ bar | safe }} - 1e-7 * (abs({{ bar | safe }}){% if unit %} + (SELECT unit FROM {{ unit }}){% endif %})
 {%- endmacro %}
 
+{% macro days_between(first, last) -%}
+({{ to_micros(last) }} - {{ to_micros(first) }}) / 864e8
+{%- endmacro %}
+
 {# The days from an event to the newest. An undated one is as old as the oldest. #}
 {% macro age(time, times) -%}
-coalesce(greatest(
-    {{ to_micros(times ~ '.newest') }} - {{ to_micros('coalesce(' ~ time ~ ', ' ~ times ~ '.oldest)') }}, 0
-), 0) / 864e8
+coalesce(greatest({{ days_between('coalesce(' ~ time ~ ', ' ~ times ~ '.oldest)', times ~ '.newest') }}, 0), 0)
 {%- endmacro %}
 
 {# Two tiers up, an item or a user has twice the ratings. #}

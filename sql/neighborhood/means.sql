@@ -1,5 +1,5 @@
 -- One row has one {{ side }}'s mean rating, and the population deviation.
-{{ declare(key=[me], columns=['mean', 'deviation', 'rating_count']) }}
+{{ declare(key=[me], columns=['mean', 'deviation', 'rating_count'], apart=true) }}
 SELECT
     {{ me }},
     -- Equal ratings are their own mean: averaging ten ratings of 0.1 would leave a residue.

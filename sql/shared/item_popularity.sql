@@ -1,5 +1,5 @@
 -- One row is an item that someone has rated, with its number of ratings.
-{{ declare(key=['item_id'], columns=['rating_count']) }}
+{{ declare(key=['item_id'], columns=['rating_count'], apart=true) }}
 {% if has_ratings or 'current_ratings' in replaced %}
 SELECT item_id, count(*) AS rating_count
 FROM {{ ref('current_ratings') }} AS rated

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Self
 
 from uusql.core.progress import Progress
 from uusql.core.result import Result
 from uusql.engines.engine import Engine, Frame, Pile
-from uusql.engines.shelf import Shelf
+from uusql.engines.shelf import Outdated, Shelf
 from uusql.graph.quoting import Sql, listed
 from uusql.graph.relation import filled, gaps
 from uusql.graph.render import render
@@ -27,6 +28,8 @@ class Run:
     revisions: Mapping[str, int]
     slots: dict[str, str]
     progress: Progress
+    touched: Callable[[Mapping[str, int], str], Sql | None] = lambda *_: None
+    """The ids in a column that were written since some revisions, if those are all that changed."""
     _tables: dict[str, str] = field(default_factory=dict)
 
     def __enter__(self) -> Self:
@@ -56,7 +59,7 @@ class Run:
         if stage.key not in self._tables:
             if stage.scope is Scope.KEPT:
                 pile = self.shelf.borrow(
-                    stage, self.revisions, self.frame, lambda: self._make(stage)
+                    stage, self.revisions, self.frame, partial(self._make, stage)
                 )
                 self._stack.callback(self.shelf.give_back, stage)
             else:
@@ -107,10 +110,21 @@ class Run:
 
         self.engine.each(blocks, work, lambda ends: self.progress(label, ends[1], blocks[-1][1]))
 
-    def _make(self, stage: Stage) -> Pile:
+    def _patched(self, stage: Stage, old: Outdated) -> Sql | None:
+        """The query that brings a table up to date, if that is less than making it anew."""
+        column = stage.relation.columns[0] if stage.patch else ""
+        if not (stage.patch and (ids := self.touched(old.revisions, column))):
+            return None
+        values = {"old": old.pile.table, "column": Sql(column), "ids": ids}
+        return render("plans/patched", **values, fresh=filled(stage.patch, {"ids": ids}))
+
+    def _make(self, stage: Stage, old: Outdated | None = None) -> Pile:
         pile = self.engine.pile(f"{stage.relation.name}_{stage.key}")
         try:
-            self.fill(stage, pile)
+            if patched := old and self._patched(stage, old):
+                pile.add(self.frame, patched)
+            else:
+                self.fill(stage, pile)
         except BaseException:
             pile.drop(self.frame)
             raise

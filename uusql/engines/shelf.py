@@ -3,12 +3,21 @@
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from uusql.engines.engine import Frame, Pile
 from uusql.plans.stages import Stage
 
 _MOST_SMALL = 50
 _MOST_LARGE = 5
+Make = Callable[["Outdated | None"], Pile]
+
+
+class Outdated(NamedTuple):
+    """A stage's table, some of whose rows may still hold."""
+
+    pile: Pile
+    revisions: Mapping[str, int]
 
 
 @dataclass
@@ -16,6 +25,7 @@ class _Entry:
     pile: Pile
     revisions: dict[str, int]
     is_large: bool
+    can_be_patched: bool
     users: int = 0
 
 
@@ -27,9 +37,7 @@ class Shelf:
         self._lock = threading.Lock()
         self._making = threading.RLock()
 
-    def borrow(
-        self, stage: Stage, revisions: Mapping[str, int], frame: Frame, make: Callable[[], Pile]
-    ) -> Pile:
+    def borrow(self, stage: Stage, revisions: Mapping[str, int], frame: Frame, make: Make) -> Pile:
         """The stage's table, made if need be. It stays until it is given back."""
         wanted = {source: revisions[source] for source in stage.relation.sources}
         if pile := self._take(stage.key, wanted):
@@ -37,10 +45,21 @@ class Shelf:
         with self._making:
             if pile := self._take(stage.key, wanted):
                 return pile
-            self._drop(
-                frame, lambda entry: any(revisions[s] != n for s, n in entry.revisions.items())
-            )
-            entry = _Entry(make(), wanted, not stage.relation.is_summary, users=1)
+
+            def is_useless(entry: _Entry) -> bool:
+                is_outdated = any(revisions[s] != n for s, n in entry.revisions.items())
+                return is_outdated and not entry.can_be_patched
+
+            self._drop(frame, is_useless)
+            with self._lock:
+                old = self._entries.pop(stage.key, None)
+            try:
+                pile = make(Outdated(old.pile, old.revisions) if old else None)
+            finally:
+                if old:
+                    old.pile.drop(frame)
+            is_large, can_be_patched = not stage.relation.is_summary, stage.relation.apart
+            entry = _Entry(pile, wanted, is_large, can_be_patched, users=1)
             with self._lock:
                 self._entries[stage.key] = entry
             self._make_room(frame)

@@ -9,7 +9,8 @@ from uusql.graph.quoting import Sql, identifier
 from uusql.graph.relation import Relation, filled
 
 Tables = Callable[[Relation], str | None]
-"""What stands after FROM for a relation that exists already, or None for one that does not."""
+"""What stands after FROM for a relation that exists already, or None for one that does not
+or that is a table by its own text."""
 
 
 def compose(
@@ -24,7 +25,7 @@ def compose(
         readers[relation] += 1
         if relation.digest in names:
             return
-        if found := relation.text if relation.is_table else tables(relation):
+        if found := tables(relation) or (relation.is_table and relation.text):
             names[relation.digest] = found
             return
         visit_reads(relation)

@@ -66,6 +66,8 @@ class Relation:
     """Worth a table of its own, whatever reads it."""
     passing: bool = False
     """Needed only on the way to something that is kept."""
+    apart: bool = False
+    """Each row rests only on the events of the user, or the item, that is its key."""
     dense: bool = False
     """Its sums fill most of their keys' range, so an array beats a hash table."""
     blocks: Blocks | None = None

@@ -74,6 +74,7 @@ def steps(s: Any) -> dict[str, Step]:
         "known_users",
         "item_popularity",
         "item_titles",
+        "item_activity",
         "item_demand",
         "user_item_pairs",
         "rating_summary",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from uusql.core.shape import Shape
 from uusql.graph.narrowing import Filtered, Narrowed
 from uusql.graph.quoting import Sql
-from uusql.graph.relation import Relation
+from uusql.graph.relation import Relation, gaps
 from uusql.graph.steps import Graph
 from uusql.models.lists import Filters
 from uusql.models.settings import Settings
@@ -18,6 +18,13 @@ from uusql.plans.shortcuts import LAST, Shortcuts
 
 SMALL_JOB = 400_000
 """Below this many rows, one statement is quicker than any shortcut."""
+
+
+def rests_on_others(relation: Relation) -> bool:
+    """Whether a plan for some users reads the events of any others."""
+    if "users" in gaps(relation.text) and all(each.is_table for each in relation.reads):
+        return False
+    return relation.source == "ratings" or any(map(rests_on_others, relation.reads))
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from uusql.graph.compose import compose
 from uusql.graph.quoting import Sql
-from uusql.graph.relation import BLOCK_SLOTS, Blocks, Relation
+from uusql.graph.relation import BLOCK_SLOTS, Blocks, Relation, slot
+from uusql.graph.render import render
 
 
 class Scope(StrEnum):
@@ -37,6 +39,25 @@ class Stage:
     @property
     def blocks(self) -> Blocks | None:
         return self.relation.blocks
+
+    @cached_property
+    def patch(self) -> Sql | None:
+        """Where a write outdates only some of its rows, a query for those of the slot `ids`."""
+        relation = self.relation
+        if not relation.apart or any(each.aliases or each.volatile for each in relation.walk()):
+            return None
+
+        def their_events(read: Relation) -> str | None:
+            values = {
+                "rows": Sql(read.text),
+                "column": Sql(relation.columns[0]),
+                "ids": slot("ids"),
+            }
+            return (
+                f"({render('plans/only_listed', **values)})" if read.source == "ratings" else None
+            )
+
+        return compose(relation, their_events, prefix="uusql_")
 
     def walk(self, seen: set["Stage"] | None = None) -> Iterator["Stage"]:
         """All the stages of the plan that ends in this one, in an order in which they can run."""
@@ -86,6 +107,8 @@ class _Stager:
         needs, inline = [subjects] if subjects else [], [root]
 
         def table(relation: Relation) -> str | None:
+            if relation.is_table:
+                return None
             if (subjects and relation == subjects.relation) or self._has_table(
                 relation, runs, loop
             ):

@@ -46,7 +46,7 @@ class Form(BaseModel):
 
 
 class Listing(Form):
-    n: Count = 10
+    n: Count = limits.USUAL_N
     filter: list[Text] = Field(
         [], max_length=limits.LIST, description="Names of the server's filters. All must hold."
     )

@@ -11,11 +11,15 @@ from typing import TYPE_CHECKING, Any
 from uusql.core.errors import UsageError, UusqlError
 from uusql.core.wording import Note
 from uusql.recommender import Recommender
+from uusql.server import limits
 from uusql.server.guard import Say
 from uusql.server.metrics import Metrics
+from uusql.tasks.answers.listing import MOST_LIGHT_LISTS
 
 if TYPE_CHECKING:
     from uusql.server.owner import Owner
+
+_PAUSE_SECONDS = 0.25
 
 
 @dataclass
@@ -39,6 +43,17 @@ class Keeper(ABC):
     @abstractmethod
     def keep_up(self) -> None:
         """Do the work in the background until `stopping` is set."""
+
+    def list_ahead(self) -> None:
+        """Make lists before they are asked for, until `stopping` is set."""
+        pause = 0.0
+        while not self.stopping.wait(pause):
+            try:
+                with self.lent() as recommender:
+                    made = recommender.list_ahead(limits.USUAL_N)
+            except UusqlError:  # a request for one of these lists will tell of the cause
+                made = 0
+            pause = 0 if made >= MOST_LIGHT_LISTS else _PAUSE_SECONDS
 
     def owner(self) -> "Owner":
         raise UusqlError("served_read_only")

@@ -3,6 +3,7 @@
 BODY_BYTES = 2**20
 BODY_SECONDS = 10
 N = 1000
+USUAL_N = 10
 LIST = 1000
 """Events in a request, or ids in one of its lists."""
 TEXT = 200

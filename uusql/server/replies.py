@@ -44,6 +44,7 @@ _STATUSES: dict[int, dict[str, str | None]] = {
                 "rating_for_log",
                 "rating_not_finite",
                 "rating_off_scale",
+                "rating_off_seen_scale",
             )
         ),
     },

@@ -126,7 +126,10 @@ class Routes:
                 outcomes = recommender.recommend_each(users, asked.n, **filters)
             return [outcomes[each] for each in users]
 
-        result = await self.reads.together((asked.n, *filters.values()), work, user)
+        with self.keeper.lent() as recommender:
+            result = None if any(filters.values()) else recommender.kept_list(user, asked.n)
+        if result is None:
+            result = await self.reads.together((asked.n, *filters.values()), work, user)
         return replies.rows(result.to_dicts(), result.notes)
 
     async def _ask(self, question: Callable[[Recommender], Result]) -> Response:

@@ -66,9 +66,10 @@ def serve(
             server.should_exit = True
             keeper.stopping.set()
 
-        background = threading.Thread(target=keeper.keep_up, daemon=True)
-        background.start()
-        stack.callback(background.join)
+        for work in (keeper.keep_up, keeper.list_ahead):
+            background = threading.Thread(target=work, daemon=True)
+            background.start()
+            stack.callback(background.join)
         stack.callback(stop)
         on_stop(stop)
         gc.freeze()  # a full collection would go through every imported module, in mid-request

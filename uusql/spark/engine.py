@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from uusql.core.result import Result
 from uusql.engines.engine import Frame, Job, Pile
-from uusql.engines.shelf import Shelf
+from uusql.engines.shelf import Make, Shelf
 from uusql.graph.quoting import Sql
 from uusql.plans.stages import Stage
 from uusql.spark.session import spark_errors
@@ -88,14 +88,12 @@ class SparkShelf(Shelf):
         self._work = work
         self._piles: dict[str, Pile] = {}
 
-    def borrow(
-        self, stage: Stage, revisions: Mapping[str, int], frame: Frame, make: Callable[[], Pile]
-    ) -> Pile:
+    def borrow(self, stage: Stage, revisions: Mapping[str, int], frame: Frame, make: Make) -> Pile:
         if stage.key not in self._piles:
             pile: Any = SparkPile(self._work, f"{stage.relation.name}_{stage.key}", lasting=True)
             del pile.folders[1:]
             if not pile.folders:
-                pile = make()
+                pile = make(None)
                 self._work.mark(pile.folders[0])
             self._piles[stage.key] = pile
         return self._piles[stage.key]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from uusql.core import paths
 from uusql.core.errors import UusqlError
+from uusql.core.writes import MOST_REMEMBERED, Write
 from uusql.engines.instance import Instance, remove
 from uusql.engines.session import Session
 from uusql.store import catalog, ratings, tables
@@ -63,7 +64,14 @@ class Database:
 
     @property
     def meta(self) -> Meta:
-        return self._loaded_state().meta
+        return self.state.meta
+
+    @property
+    def state(self) -> State:
+        """The latest. Its tables hold only while it is being read."""
+        if self._state is None:
+            raise UusqlError("not_loaded" if self._attached else "no_database", db=self.label)
+        return self._state
 
     def revision(self, part: str) -> int:
         """A number that rises whenever this process may have changed that part."""
@@ -77,7 +85,7 @@ class Database:
         """No other thread's change shows until this ends. It may be nested in one thread."""
         self.instance.require_usable()
         with self._turns.reading():
-            state = self._loaded_state()
+            state = self.state
             if self._fault:
                 raise UusqlError(self._fault.code, **self._fault.fields)
             yield state
@@ -99,17 +107,22 @@ class Database:
         change: Change,
         touches: Collection[str] = PARTS,
         *,
-        small: bool = False,
+        small: Write | None = None,
         afresh: bool = False,
     ) -> None:
         """Make a change in one transaction, and bring the views in line with it.
 
-        `touches` names the revisions to raise. A `small` change stays in DuckDB's log, which is
-        as safe, until the next checkpoint. One that starts `afresh` makes `ratings` anew.
+        `touches` names the revisions to raise. A `small` change adds only the events of some users
+        and items, and stays in DuckDB's log, which is as safe, until the next checkpoint.
+        One that starts `afresh` makes `ratings` anew.
         """
         with self.writing():
             if self._attached:
                 self._commit(change, touches, small, afresh)
+                # The change is safe in the log; this only lets the file reuse its space.
+                if self.path and not small:
+                    with suppress(UusqlError), self.session() as session:
+                        session.rows("CHECKPOINT")
             else:
                 self._create(change)
 
@@ -128,7 +141,7 @@ class Database:
     def unguarded(self) -> Iterator[Session]:
         """A session for the user's own SQL, which may change anything."""
         with self.writing(), self._turns.publishing():
-            self._loaded_state()
+            _ = self.state  # refuses a database without ratings
             try:
                 with self.session() as session:
                     yield session
@@ -138,11 +151,6 @@ class Database:
             if self._is_outdated():
                 with suppress(UusqlError):  # the user may be halfway, and reading will tell
                     self.repair()
-
-    def _loaded_state(self) -> State:
-        if self._state is None:
-            raise UusqlError("not_loaded" if self._attached else "no_database", db=self.label)
-        return self._state
 
     def _is_outdated(self) -> bool:
         if self._state is None:
@@ -189,7 +197,7 @@ class Database:
             try:
                 with self.instance.work_file(self.path, "uusql") as work:
                     self._attached = True
-                    self._commit(change, PARTS, small=True, afresh=True)
+                    self._commit(change, PARTS, None, afresh=True)
                     with self.session() as session:  # the log would not move with the file
                         session.rows("CHECKPOINT")
             finally:
@@ -201,7 +209,9 @@ class Database:
             work.rename(self.path)
             self._attach(write=True)
 
-    def _commit(self, change: Change, touches: Collection[str], small: bool, afresh: bool) -> None:
+    def _commit(
+        self, change: Change, touches: Collection[str], small: Write | None, afresh: bool
+    ) -> None:
         old = self._state.meta if self._state else None
         with self.session() as session, ExitStack() as published:
             with session.transaction():
@@ -216,13 +226,12 @@ class Database:
                     write_meta(session, new)
                 # Until now, readers have seen nothing of the transaction.
                 published.enter_context(self._turns.publishing())
-            self._raise_revisions(touches if old and old.facts == new.facts else PARTS)
-            self._state = State(new, self._revisions, is_tidy=lambda: True)
+            if not old or old.facts != new.facts:
+                touches, small = PARTS, None
+            self._raise_revisions(touches)
+            writes = (*self._state.writes, small) if self._state and small else ()
+            self._state = State(new, self._revisions, lambda: True, writes[-MOST_REMEMBERED:])
             self._fault, self._in_order = None, True
-            # The change is safe in the log; this only lets the file reuse its space.
-            if self.path and not small:
-                with suppress(UusqlError):
-                    session.rows("CHECKPOINT")
 
     def _put_in_order(self, session: Session, meta: Meta) -> Meta:
         """Format 1 differs only in the shape of its tables, so this migrates it too."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from uusql.core.writes import Write
 from uusql.graph.quoting import Sql
 from uusql.graph.render import render
 from uusql.store.meta import Meta
@@ -21,6 +22,8 @@ class State:
     """For each of PARTS, a number that rises whenever this process may have changed it."""
     is_tidy: Callable[[], bool]
     """Whether a table of ratings has one row a pair. The first call may take a scan."""
+    writes: tuple[Write, ...] = ()
+    """The latest, if small ones led to it."""
 
     @cached_property
     def events(self) -> Sql:

@@ -1,18 +1,21 @@
 """One state of some events on an engine, ready for any settings. Threads may share it."""
 
 import threading
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 from uusql.core.facts import Facts
+from uusql.core.ids import as_stored
 from uusql.core.progress import Progress, silent
 from uusql.core.result import Result
 from uusql.core.shape import Shape
+from uusql.core.writes import Write, touched
 from uusql.engines.engine import Engine
 from uusql.engines.run import Run
 from uusql.engines.shelf import Shelf
+from uusql.graph.quoting import Sql, listed
 from uusql.graph.relation import Relation
 from uusql.graph.steps import Formula, Graph
 from uusql.models.lists import Filters
@@ -23,6 +26,7 @@ from uusql.plans.stages import Stage, staged
 
 Made = TypeVar("Made")
 _MOST_REMEMBERED = 300
+_MOST_PATCHED = 2000
 
 
 class Memo:
@@ -59,6 +63,8 @@ class Dataset:
     """It holds for any revisions, but only for these facts, tables, formulas and weights."""
     takes_back: bool = True
     """Whether a log may have rows that take events back. Without any, none need be sought."""
+    writes: Sequence[Write] = ()
+    """The latest, if small ones led to these revisions."""
 
     def with_formulas(self, formulas: Mapping[str, Formula]) -> "Dataset":
         memo = self.memo.get(("formulas", *formulas.items()), Memo)
@@ -108,7 +114,16 @@ class Dataset:
         return self.memo.get(("plan", key), lambda: staged(make(), self.engine.dialect))
 
     def run(self, slots: Mapping[str, str] | None = None, progress: Progress = silent) -> Run:
-        return Run(self.engine, self.shelf, self.revisions, dict(slots or {}), progress)
+        return Run(
+            self.engine, self.shelf, self.revisions, dict(slots or {}), progress, self._touched
+        )
+
+    def _touched(self, then: Mapping[str, int], column: str) -> Sql | None:
+        ids = touched(self.writes, then, self.revisions, column)
+        if not ids or len(ids) > _MOST_PATCHED:
+            return None
+        is_text = self.facts.text_users if column == "user_id" else self.facts.text_items
+        return listed(as_stored(sorted(ids), is_text))
 
     def ask(
         self, template: str, slots: Mapping[str, str] | None = None, /, **values: Any

@@ -10,6 +10,7 @@ from uusql.core.errors import UsageError, UusqlError
 from uusql.core.facts import EVENT_COLUMNS, RATING_COLUMNS, Facts
 from uusql.core.ids import as_stored, is_integer
 from uusql.core.wording import Note
+from uusql.core.writes import Write
 from uusql.engines.session import Session
 from uusql.graph.quoting import rows_of
 from uusql.graph.render import render
@@ -21,6 +22,13 @@ Future = set[tuple[object, ...]]
 """The rows of sql/store/future_rows.sql."""
 _CLOCK_SKEW = timedelta(minutes=5)
 _KEYS_BETWEEN_CLEANINGS = 1000
+_RATINGS_THAT_SHOW_A_SCALE = 100
+
+
+class SeenScale(NamedTuple):
+    low: float
+    high: float
+    ratings: int
 
 
 class Event(NamedTuple):
@@ -94,7 +102,7 @@ class Recorder:
         with database.writing():
             stored = database.meta
             try:
-                database.change(change, ("ratings",), small=True)
+                database.change(change, ("ratings",), small=_about(posts))
             except (_NothingNewError, UusqlError) as error:
                 self._keys_until_cleaning = 0  # the table of receipts may have been rolled back
                 if isinstance(error, UusqlError):
@@ -112,10 +120,12 @@ class Recorder:
 
     def _change(self, session: Session, old: Meta, posts: Sequence[Post], future: Future) -> Meta:
         now = datetime.now(UTC).replace(tzinfo=None)
+        seen = _seen_scale(session, old.facts)
         for post in posts:
             post.is_repeat, post.notes, post.error, post.faulty = False, [], None, None
             for index, event in enumerate(post.events):
                 fault = self._fault(event, old.facts, now, may_retype=post.by_hand)
+                fault = fault or (None if post.by_hand else _off_seen_scale(event, seen))
                 if fault := fault or _overruled(event, old.facts, future):
                     post.error, post.faulty = fault, index
                     break
@@ -136,8 +146,7 @@ class Recorder:
         if not facts.has_ratings:
             log.add_values(session, rows, facts.event_columns)
             return replace(old, facts=facts)
-        if not facts.scale:
-            _tell_of_wider_scale(session, new)
+        _tell_of_wider_scale(seen, new)
         numbered = rows_of(("position", *RATING_COLUMNS), ((i, *row) for i, row in enumerate(rows)))
         query = render("store/given_ratings", facts=facts, rows=numbered)
         return replace(old, facts=facts, checksum=ratings.merge(session, query, old.checksum)[1])
@@ -189,6 +198,12 @@ class Recorder:
         return None if event.takes_back else _rating_fault(event.rating, facts)
 
 
+def _about(posts: Sequence[Post]) -> Write:
+    events = [event for post in posts for event in post.events]
+    users = frozenset(event.user_id for event in events if event.user_id is not None)
+    return Write(users, frozenset(event.item_id for event in events))
+
+
 def _rating_fault(rating: float | None, facts: Facts) -> UusqlError | None:
     if rating is None or not math.isfinite(rating):
         return UsageError("rating_not_finite", column="rating", rating=rating)
@@ -237,10 +252,29 @@ def _likely_slips(session: Session, facts: Facts, event: Event) -> list[Note]:
     return []
 
 
-def _tell_of_wider_scale(session: Session, posts: Sequence[Post]) -> None:
+def _seen_scale(session: Session, facts: Facts) -> SeenScale | None:
+    """The range of the stored ratings, where no scale was declared."""
+    if facts.scale or not facts.has_ratings:
+        return None
+    seen = SeenScale(*session.rows("SELECT min(rating), max(rating), count(*) FROM ratings")[0])
+    return None if seen.low is None else seen
+
+
+def _off_seen_scale(event: Event, seen: SeenScale | None) -> UusqlError | None:
+    """Nobody reads a program's notes, and one stray rating would move every user's scale."""
+    if not seen or seen.ratings < _RATINGS_THAT_SHOW_A_SCALE or event.rating is None:
+        return None
+    if seen.low <= event.rating <= seen.high:
+        return None
+    ends = {"low": seen.low, "high": seen.high}
+    return UsageError("rating_off_seen_scale", column="rating", rating=event.rating, **ends)
+
+
+def _tell_of_wider_scale(seen: SeenScale | None, posts: Sequence[Post]) -> None:
     """It is allowed, but more often a slip."""
-    low, high = session.rows("SELECT min(rating), max(rating) FROM ratings")[0]
-    for post in posts if low is not None else ():
+    if not seen:
+        return
+    for post in posts:
         given = [event.rating for event in post.events if event.rating is not None]
-        if outside := [rating for rating in given if not low <= rating <= high]:
-            post.notes.append(Note("widens_scale", rating=outside[0], low=low, high=high))
+        if outside := [rating for rating in given if not seen.low <= rating <= seen.high]:
+            post.notes.append(Note("widens_scale", rating=outside[0], low=seen.low, high=seen.high))

@@ -44,9 +44,9 @@ class Live:
                 meta, takes_back = state.meta, self._takes_back(state)
                 basis = (meta.facts, _tables(state), takes_back, meta.views, meta.weights)
                 if self._last and self._last[1] == (basis, state.revisions["other"]):
-                    dataset = replace(self._last[2], revisions=state.revisions)
+                    dataset = replace(self._last[2], revisions=state.revisions, writes=state.writes)
                 else:
-                    stock = replace(self._stock(state), takes_back=takes_back)
+                    stock = replace(self._stock(state), takes_back=takes_back, writes=state.writes)
                     dataset = self._with_steps(stock, state, {})
                 self._last = state, (basis, state.revisions["other"]), dataset
             return self._last[2]
