@@ -1,10 +1,12 @@
 """The learned model: its weights, and when they are fitted."""
 
 import random
+import time
 from pathlib import Path
 
 import pytest
 
+from tests import forked
 from tests.logs import made_log, shop
 from tests.reference_events import Event, Log, learned_weights
 from tests.support import SMALL, close_lists, in_blocks, lists_of, near
@@ -114,6 +116,33 @@ def test_an_interrupted_fit_leaves_the_old_weights_and_settings():
         recommender.configure(ridge=1)
     assert (stored_weights(recommender), recommender.settings().ridge) == (weights, 30)
     assert "Finding neighbors" in labels
+
+
+def test_a_killed_training_leaves_the_old_weights_or_the_new(tmp_path_factory):
+    def weights():
+        with Recommender("shop.duckdb") as recommender:
+            return recommender.settings().ridge, stored_weights(recommender)
+
+    def run(seconds=None):
+        start, arguments = time.monotonic(), ["config", "set", "ridge", "1", "--db", "shop.duckdb"]
+        trainer = forked.start(arguments, {"TMPDIR": str(tmp_path_factory.mktemp("killed"))})
+        trainer.join(seconds)
+        trainer.kill()
+        trainer.join()
+        return time.monotonic() - start
+
+    with shop(made_log(3), "shop.duckdb") as recommender:
+        recommender.configure(model="learned")
+    old, saved = weights(), Path("shop.duckdb").read_bytes()
+    forked.start(["--version"], {}).join()  # the first fork waits for the imports
+    duration, new = run(), weights()
+    assert new != old
+    for share in (0.3, 0.5, 0.6, 0.7, 0.8, 0.9):
+        Path("shop.duckdb.wal").unlink(missing_ok=True)
+        Path("shop.duckdb").write_bytes(saved)
+        run(duration * share)
+        ridge, found = weights()
+        assert found == pytest.approx(old[1] if ridge == old[0] else new[1])
 
 
 def test_weights_follow_ids_that_become_text():

@@ -1,6 +1,6 @@
 -- One row is a user and an item that the fit sees. A history costs its length squared, so a long
 -- one keeps only its latest items, and a hash of the ids settles ties of time.
-{{ declare(key=['user_id', 'item_id'], columns=['user_weight'], per_rating=true, staged=true) }}
+{{ declare(key=['user_id', 'item_id'], columns=['user_weight'], per_rating=true, joined_by='user_id', staged=true) }}
 SELECT user_id, item_id, user_weight
 FROM {{ ref('current_ratings') }} AS rated
 INNER JOIN {{ ref('history_sizes') }} AS sizes USING (user_id)

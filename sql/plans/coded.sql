@@ -21,7 +21,10 @@ INNER JOIN {{ askers }} AS askers ON step.user_id = askers.stored_id
 INNER JOIN {{ codes[loop.index0] }} AS {{ column | safe }}_codes ON step.{{ column | safe }} = {{ column | safe }}_codes.id
 {% endif %}
 {% endfor %}
-{% if is_votes %}
+{% if is_votes and rows.joined_by == 'user_id' %}
+-- A user's rows are adjacent, which makes joins quick.
+ORDER BY user_id_codes.code, item_id_codes.code
+{% elif is_votes %}
 -- An item's rows are adjacent, which makes joins quick, and a scan can skip a tier.
 ORDER BY item_id_codes.tier, item_id_codes.code
 {% endif %}

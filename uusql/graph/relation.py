@@ -58,6 +58,8 @@ class Relation:
     """What a row is, for a query of one line, which has no comment."""
     per_rating: bool = False
     """No larger than the ratings."""
+    joined_by: str = "item_id"
+    """Of such a one, the column on which it is joined with itself."""
     is_table: bool = False
     source: str = ""
     """For a table, the revision that outdates what is made from it."""
