@@ -61,15 +61,16 @@ def first_answer(name: str, csv: Path, python: Path, asked: list) -> list[list]:
 
 def measure(name: str, python: Path) -> list[list]:
     csv, database = ratings_csv(name), fresh(WORK / "speed.duckdb")
-    peaks = [cost(UUSQL, "load", csv, "--db", database).mebibytes]
+    commands = [cost(UUSQL, "load", csv, "--db", database)]
     with Recommender(database) as recommender:
         everyone = recommender.sql("SELECT DISTINCT user_id FROM ratings ORDER BY 1")
     users = random.Random(0).sample(everyone.column("user_id"), USERS[name])
     listing = WORK / "users.txt"
     listing.write_text("\n".join(map(str, users)))
     export = ["export", "--table", "lists", "--users", listing, "--db", database]
-    peaks.append(cost(UUSQL, *export).mebibytes)
-    their_peak = cost(python, HERE / "peers/whole_lenskit.py", "recommend", csv, *users).mebibytes
+    commands.append(cost(UUSQL, *export))
+    seconds, peaks = zip(*commands, strict=True)
+    whole = cost(python, HERE / "peers/whole_lenskit.py", "recommend", csv, *users)
     with Recommender(database) as recommender:
         lookup = (
             timeit.timeit(lambda: recommender.lookup(random.choice(users), "lists"), number=500)
@@ -80,7 +81,7 @@ def measure(name: str, python: Path) -> list[list]:
     train, test = split(name) if is_small else (None, None)
     job = {"ratings": csv, "users": users, "train": train, "test": test, "check": True}
     job |= {"builds": 3 if is_small else 1, "stages": True}
-    job["repeats"] = 5 if name == "course" else 1
+    job["repeats"] = 3 if name == "course" else 1
     ours, theirs = (
         call(sys.executable, "side_uusql.py", **job),
         call(python, "side_peers.py", **job, peer="LensKit user"),
@@ -105,7 +106,8 @@ def measure(name: str, python: Path) -> list[list]:
         ),
         row("Top 10 for one user, warm", name, ours["one"], theirs["one"], "ms"),
         row("One list from an exported table", name, lookup, theirs["one"], "ms"),
-        row("Peak memory, CSV to lists", name, max(peaks), their_peak, "MiB"),
+        row("CSV to those lists, whole processes", name, sum(seconds), whole.seconds, "s"),
+        row("Peak memory, CSV to lists", name, max(peaks), whole.mebibytes, "MiB"),
     ]
 
 

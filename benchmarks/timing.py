@@ -30,6 +30,7 @@ def main(model_class):
     users, repeats, parts = job["users"], job.get("repeats", 1), job.get("parts", ["one", "many"])
     ratings = read(job["ratings"])
     found = {}
+    model_class(ratings.head(2000), job)  # so that no import is timed
     found["build"], model = timed(lambda: model_class(ratings, job), job.get("builds", 1))
     if "many" in parts:
         found["many"], lists = timed(lambda: model.many(users), repeats)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from uusql.graph.quoting import Sql
+from uusql.graph.walk import inputs_first
 
 # No literal can hold this character, so it marks the gaps in a query's text.
 _GAP = "\0"
@@ -156,12 +157,7 @@ class Relation:
 
     def walk(self, seen: set["Relation"] | None = None) -> Iterator["Relation"]:
         """All that it reads, each before its readers, and then itself."""
-        seen = set() if seen is None else seen
-        if self not in seen:
-            seen.add(self)
-            for each in self.reads:
-                yield from each.walk(seen)
-            yield self
+        return inputs_first(self, lambda each: each.reads, set() if seen is None else seen)
 
 
 def table(name: str, text: str, **details: Any) -> Relation:

@@ -8,8 +8,8 @@ from uusql.models.family import Side
 from uusql.plans.batches import Batch, with_all_norms
 from uusql.plans.pruning import is_cut
 
-# Scanning a stored similarity costs this many times less than a row of the join that makes one.
-_CHEAPER_TO_SCAN = 20
+# What a similarity costs to store and to scan, beside a row of the join that makes one.
+_DEARER_TO_STORE, _CHEAPER_TO_SCAN = 4, 20
 _USUAL_BLOCK = 2_000_000
 
 
@@ -19,7 +19,8 @@ def repays_comparing_all(shape: Shape, lists: int) -> bool:
     for_lists = lists * shape.ratings / shape.users * for_an_item
     for_a_block = _USUAL_BLOCK * max(1, for_an_item / shape.items)
     table = min(shape.item_meetings, shape.items**2)
-    return for_lists > shape.item_meetings / 5 and table < _CHEAPER_TO_SCAN * for_a_block
+    for_all = shape.item_meetings / 2 + _DEARER_TO_STORE * table
+    return for_lists > for_all / 2 and table < _CHEAPER_TO_SCAN * for_a_block
 
 
 def to_own_items(narrowed: Narrowed, side: Side) -> Relation:

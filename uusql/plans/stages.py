@@ -13,6 +13,7 @@ from uusql.graph.compose import compose
 from uusql.graph.quoting import Sql
 from uusql.graph.relation import BLOCK_SLOTS, Blocks, Relation, slot
 from uusql.graph.render import render
+from uusql.graph.walk import inputs_first
 
 
 class Scope(StrEnum):
@@ -59,14 +60,9 @@ class Stage:
 
         return compose(relation, their_events, prefix="uusql_")
 
-    def walk(self, seen: set["Stage"] | None = None) -> Iterator["Stage"]:
+    def walk(self) -> Iterator["Stage"]:
         """All the stages of the plan that ends in this one, in an order in which they can run."""
-        seen = set() if seen is None else seen
-        if self not in seen:
-            seen.add(self)
-            for each in self.needs:
-                yield from each.walk(seen)
-            yield self
+        return inputs_first(self, lambda each: each.needs, set())
 
     def block_stages(self) -> list["Stage"]:
         """Those that run before it in each block."""
