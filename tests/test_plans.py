@@ -75,6 +75,18 @@ def test_the_hybrid_scores_few_pairs_of_sparse_data(monkeypatch):
     assert 0 < sum(scored) < 300 * 900 / 10
 
 
+@pytest.mark.parametrize(
+    "options", [{"max_per": "shelf=1"}, {"where": "shelf < 3"}], ids=variant_id
+)
+def test_the_hybrid_s_leaders_respect_caps_and_filters(options):
+    items = [{"item_id": item, "title": f"Item {item}", "shelf": item % 7} for item in range(90)]
+    asked = {"users": range(70), "n": 5, "preset": "accurate"} | options
+    with in_blocks(), Recommender.from_ratings(DATA["sparse"], items=items) as recommender:
+        plain = recommender.sql(recommender.recommend(**asked, show_sql=True)[0].sql)
+        assert lists_of(recommender.recommend(**asked)) == close_lists(lists_of(plain))
+        assert "reached_pairs" in str(recommender.recommend(**asked, show_plan=True).rows)
+
+
 def test_lists_one_by_one_come_to_share_the_similarities_until_a_write(monkeypatch):
     ratings = made_ratings(2, users=30, items=40)
     monkeypatch.setattr(listing, "repays_comparing_all", lambda _, lists: lists > 2)

@@ -1,7 +1,9 @@
 -- One row is a candidate of one of some pairs. It comes from the same join as the bounds, since a
 -- popular item has far more raters than a user has neighbors.
 {% macro of_items(rows, has_items) -%}
-{% if has_items %}(SELECT * FROM {{ rows }} AS step SEMI JOIN {{ pairs }} AS pairs USING (item_id)){% else %}{{ rows }}{% endif %}
+{% if has_items -%}
+(SELECT * FROM {{ rows }} AS step SEMI JOIN {{ pairs }} AS pairs USING (item_id))
+{%- else %}{{ rows }}{% endif %}
 {%- endmacro %}
 SELECT candidates.*
 FROM (
