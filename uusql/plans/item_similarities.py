@@ -13,14 +13,18 @@ _DEARER_TO_STORE, _CHEAPER_TO_SCAN = 4, 20
 _USUAL_BLOCK = 2_000_000
 
 
+def rows_to_compare(shape: Shape) -> float:
+    """Of the join that compares one user's items with all others."""
+    return shape.ratings / shape.users * shape.meetings("user") * shape.meetings("item")
+
+
 def repays_comparing_all(shape: Shape, lists: int) -> bool:
     """Whether so many lists are cheaper from one table of all items' similarities."""
     for_an_item = shape.meetings("user") * shape.meetings("item")
-    for_lists = lists * shape.ratings / shape.users * for_an_item
     for_a_block = _USUAL_BLOCK * max(1, for_an_item / shape.items)
     table = min(shape.item_meetings, shape.items**2)
     for_all = shape.item_meetings / 2 + _DEARER_TO_STORE * table
-    return for_lists > for_all / 2 and table < _CHEAPER_TO_SCAN * for_a_block
+    return lists * rows_to_compare(shape) > for_all / 2 and table < _CHEAPER_TO_SCAN * for_a_block
 
 
 def to_own_items(narrowed: Narrowed, side: Side) -> Relation:

@@ -4,9 +4,10 @@ from uusql.core.ids import Id, as_texts, checked_n
 from uusql.core.result import Result
 from uusql.core.wording import Note
 from uusql.graph.relation import Relation
+from uusql.models.settings import Settings
 from uusql.plans import lists
 from uusql.plans.batches import rows_per_list
-from uusql.plans.item_similarities import repays_comparing_all
+from uusql.plans.item_similarities import repays_comparing_all, rows_to_compare
 from uusql.plans.lists import Lists
 from uusql.plans.stages import Stage
 from uusql.tasks.answers.answering import Answering
@@ -31,8 +32,11 @@ def lists_in_blocks(request: Request, n: int, users: int, *, new_events: bool = 
 def _compares_all(request: Request, users: int) -> bool:
     """Lists that come one by one count too, for as long as the data stands."""
     dataset, s = request.dataset, request.settings
-    has_item_side = any(side.name == "item" for side in s.family.sides(s))
-    return has_item_side and repays_comparing_all(dataset.shape, dataset.tally(s, users))
+    return _compares_items(s) and repays_comparing_all(dataset.shape, dataset.tally(s, users))
+
+
+def _compares_items(settings: Settings) -> bool:
+    return any(side.name == "item" for side in settings.family.sides(settings))
 
 
 class Listing(Answering):
@@ -70,7 +74,9 @@ class Listing(Answering):
         s, dataset = self.request.settings, self.request.dataset
         if not s.blend and (s.family.is_light(s) or s.family.ranks_alike(s)):
             return users <= MOST_LIGHT_LISTS
-        return users * rows_per_list(s, dataset.shape) < lists.SMALL_JOB
+        # A row that is only summed costs a thirtieth of one that is sorted.
+        summed = rows_to_compare(dataset.shape) * _compares_items(s)
+        return users * (rows_per_list(s, dataset.shape) + summed / 30) < lists.SMALL_JOB
 
     def _is_plain(self, askers: Askers) -> bool:
         """Whether the steps as they stand have rows for them."""
