@@ -288,6 +288,15 @@ def test_ways_to_write_a_return(column, back):
     assert [row[:2] for row in stored(path, "current_ratings")] == [(2, "B")]
 
 
+@pytest.mark.parametrize("column", ["event", "Type"])
+def test_a_return_without_a_negative_quantity_is_asked_about(cli, column):
+    saved("r.csv", f"customer,sku,qty,{column}\n1,A,2,Sale\n1,A,2,Refund\n2,B,1,Sale\n")
+    assert f"add --event {column}" in cli("load r.csv").err
+    assert cli(f"load r.csv --event {column}").code == 0
+    path = saved("r.csv", f"customer,sku,qty,{column}\n1,A,2,Sale\n1,A,-2,Refund\n2,B,1,Sale\n")
+    assert [row[:2] for row in stored(path, "current_ratings")] == [(2, "B")]
+
+
 def test_guests_as_a_database_exports_them():
     path = saved("r.csv", "customer,sku\n7,A\nNULL,A\n\\N,B\n")
     assert [row[0] for row in stored(path)] == [7, None, None]

@@ -37,6 +37,11 @@ SELECT
     0 AS guests,
     0 AS returns,
     {% endif %}
+    {% if 'event' in columns and columns.event.kind == 'text' %}
+    count(CASE WHEN lower(event_cell) IN ({{ returning }}) AND NOT {{ is_return }} THEN 1 END) AS unsigned_returns,
+    {% else %}
+    0 AS unsigned_returns,
+    {% endif %}
     count(rated_at) AS dated,
     min(epoch) AS first_epoch,
     max(epoch) AS last_epoch,

@@ -21,6 +21,7 @@ Run = Callable[[str], list[Any]]
 _TIMESTAMP_SIZE = 1e8
 # Times that all lie in one of these ranges are dates like 20200304, or a spreadsheet's days.
 _TIME_FORMS = {"compact": (19_000_101, 21_001_231), "serial": (25_569, 73_051)}
+_RETURNING = ("return", "returned", "refund", "refunded", "cancel", "canceled", "cancelled")
 TEXT_FORM = 2  # the form of an id column that is not all integers
 
 # The faults of sql/ingest/rows.sql: each one's message, and the column that it quotes.
@@ -61,6 +62,7 @@ class Profile(NamedTuple):
     placeholders: int
     guests: int
     returns: int
+    unsigned_returns: int
     dated: int
     first_epoch: float | None
     last_epoch: float | None
@@ -108,6 +110,9 @@ class Events:
             self._refuse_total()
         if self.unsure_dates:
             self._check_date_order()
+        if (count := self.profile.unsigned_returns) and self.options.event is None:
+            about = {"label": self.table.label, "column": self.name("event")}
+            raise InputError("unsigned_returns", count=count, **about)
 
     @property
     def text_users(self) -> bool:
@@ -220,6 +225,7 @@ class Events:
 
     def _measure(self) -> None:
         values = {"columns": self._columns(), "amount": self._amount, "is_log": self.is_log}
+        values["returning"] = Sql(", ".join(map(literal, _RETURNING)))
         query = render("ingest/profile", self.dialect, rows=self._rows(False), **values)
         self.profile = Profile(*self.run(query)[0])
         self.skipped = self.table.rejected()

@@ -25,7 +25,7 @@ _NAMES = {
     "order": """order invoice basket receipt bestell bestellung rechnung rechnungs commande pedido
         | transaction cart""",
     "event": """event eventtype eventname behavior behaviortype behaviour interactiontype actiontype
-        feedbacktype | action interaction""",
+        feedbacktype transactiontype | action interaction type""",
     "title": """productname itemname lineitemname producttitle itemtitle artikelname | description
         productdescription itemdescription bezeichnung artikelbezeichnung | title""",
     # Numbers that stand beside purchases and clicks, and are no ratings.

@@ -120,10 +120,10 @@ class Dataset:
 
     def _touched(self, then: Mapping[str, int], column: str) -> Sql | None:
         ids = touched(self.writes, then, self.revisions, column)
-        if not ids or len(ids) > _MOST_PATCHED:
+        if ids is None or len(ids) > _MOST_PATCHED:
             return None
         is_text = self.facts.text_users if column == "user_id" else self.facts.text_items
-        return listed(as_stored(sorted(ids), is_text))
+        return listed(as_stored(sorted(ids) or [""], is_text))  # a guest is nobody
 
     def ask(
         self, template: str, slots: Mapping[str, str] | None = None, /, **values: Any
