@@ -21,6 +21,8 @@ from uusql.graph.quoting import literal
 
 LOCK_WAIT_SECONDS = 3.0
 LEAST_MEMORY = 64 * 2**20
+# DuckDB's own limit counts neither Python nor freed memory.
+_DUCKDBS_SHARE = 7 / 8
 _UNITS = {"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12}
 _UNITS |= {"ki": 2**10, "mi": 2**20, "gi": 2**30, "ti": 2**40}
 
@@ -44,7 +46,7 @@ class Instance:
         if threads:
             config["threads"] = threads
         if limit:
-            config["memory_limit"] = f"{limit}B"
+            config["memory_limit"] = f"{limit * _DUCKDBS_SHARE:.0f}B"
         self._root = duckdb.connect(config=config)
         self._process = os.getpid()
         self._file_locks: dict[str, FileLock] = {}
@@ -53,7 +55,8 @@ class Instance:
         self._lock, self._busy = threading.Lock(), 0
         limits = "SELECT current_setting('threads'), current_setting('memory_limit')"
         in_effect = self._root.execute(limits).fetchall()[0]
-        self.threads, self.memory = int(in_effect[0]), size_in_bytes(in_effect[1], least=0)
+        self._duckdbs_memory = size_in_bytes(in_effect[1], least=0)
+        self.threads, self.memory = int(in_effect[0]), limit or self._duckdbs_memory
 
     def require_usable(self) -> None:
         forks.require_process(self._process)
@@ -76,13 +79,13 @@ class Instance:
 
     @contextmanager
     def with_headroom(self) -> Iterator[None]:
-        """For a job that fills the memory limit, which counts neither Python nor freed memory."""
+        """For a long job, in which more memory is freed and not yet given back."""
         with self.session() as session:
             session.rows(f"SET memory_limit = '{self.memory * 3 // 4}B'")
             try:
                 yield
             finally:
-                session.rows(f"SET memory_limit = '{self.memory}B'")
+                session.rows(f"SET memory_limit = '{self._duckdbs_memory}B'")
 
     def _count_busy(self, change: int) -> None:
         with self._lock, self.session() as session:
