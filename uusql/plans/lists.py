@@ -1,5 +1,6 @@
 """Plans for the top n of some users."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from uusql.core.shape import Shape
@@ -13,7 +14,7 @@ from uusql.plans.askers import ASKED, USERS, narrowed_to
 from uusql.plans.batches import MOST_SUBJECTS, Batch, dense_block, rows_per_list
 from uusql.plans.codes import Codes
 from uusql.plans.item_similarities import to_own_items
-from uusql.plans.pruning import is_cut
+from uusql.plans.pruning import is_cut, with_few_sorted
 from uusql.plans.shortcuts import LAST, Shortcuts
 
 SMALL_JOB = 400_000
@@ -49,17 +50,22 @@ class Lists:
     def why_empty(self) -> Relation:
         return self._narrowed().template("queries/why_empty")
 
-    def direct(self, *, fill: bool = True) -> Relation:
-        """One statement. Without `fill` it leaves the fallback out, which most lists never need."""
+    def direct(self, *, fill: bool = True, crowded: Collection[str] = ()) -> Relation:
+        """One statement. Without `fill` it leaves the fallback out, which most lists never need.
+
+        `crowded` names the sides on which most votes belong to pairs with more than k.
+        """
         if not fill:
             graph = replace(self.graph, values={**self.graph.values, "fills": False})
-            return replace(self, graph=graph).direct()
+            return replace(self, graph=graph).direct(crowded=crowded)
         narrowed = self._shortcuts.with_leading_items(self._narrowed(), None)
         for side in self.settings.family.sides(self.settings):
             if side.name == "item":
                 own = to_own_items(narrowed, side)
                 narrowed = narrowed.giving(**{side.steps["similarities"]: own})
-        return self._answer(narrowed, ASKED)
+        sides = [side for side in self.settings.family.sides(self.settings) if side.name in crowded]
+        stock = [s for s in sides if self.graph.is_stock_between(s.steps["candidates"], LAST)]
+        return self._answer(with_few_sorted(narrowed, stock), ASKED)
 
     def in_blocks(self, shape: Shape, *, may_code: bool, compares_all: bool) -> Relation:
         s, family, shortcuts = self.settings, self.settings.family, self._shortcuts
@@ -76,7 +82,7 @@ class Lists:
         else:
             is_dense = bool(batch.codes) and rows_per_list(s, shape) > 3 * shape.items
             near = {side.steps["candidates"]: batch.cuts(side, narrowed).for_all() for side in cut}
-            narrowed = narrowed.giving(**near)
+            narrowed = with_few_sorted(narrowed.giving(**near), cut)
             offsets = [narrowed.own(side.steps["offsets"]) for side in family.sides(s)]
             narrowed = shortcuts.with_reached_pairs(narrowed, batch, offsets)
             narrowed = shortcuts.with_leaders(narrowed, is_dense)

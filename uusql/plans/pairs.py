@@ -10,6 +10,7 @@ from uusql.models import lists
 from uusql.models.settings import Settings
 from uusql.plans.askers import ASKED, ITEMS, USERS, narrowed_to
 from uusql.plans.batches import Batch
+from uusql.plans.pruning import with_few_sorted
 
 _LAST = "predictions"
 
@@ -65,10 +66,12 @@ class Pairs:
         pairs = graph.template("asked/distinct_pairs", pairs=own)
         narrowed = narrowed.giving(user_item_pairs=pairs)
 
-        given = {}
+        given, crowded = {}, []
         for side in batch.sides(_LAST):
             if side.name == "user":
-                given[side.steps["candidates"]] = batch.cuts(side, narrowed).for_pairs(pairs)
+                cuts = batch.cuts(side, narrowed)
+                given[side.steps["candidates"]] = cuts.for_pairs(pairs)
+                crowded += [side] * cuts.is_cut
                 continue
             # An item's similarities are made once, for all the users who are paired with it.
             blocks, items = batch.item_blocks(every)
@@ -76,13 +79,16 @@ class Pairs:
             wanted = graph.template(
                 "asked/distinct_pairs", pairs=by_item.only(every, {"item_id": items})
             )
-            found = {side.steps["candidates"]: batch.cuts(side, by_item).for_pairs(wanted)}
-            offsets = by_item.giving(**found).own(side.steps["offsets"]).in_blocks(blocks)
+            cuts = batch.cuts(side, by_item)
+            by_item = by_item.giving(**{side.steps["candidates"]: cuts.for_pairs(wanted)})
+            by_item = with_few_sorted(by_item, [side] * cuts.is_cut)
+            offsets = by_item.own(side.steps["offsets"]).in_blocks(blocks)
             given[side.steps["offsets"]] = narrowed.only(offsets, narrowed.wanted)
         if not given:
             items = Wanted(graph.template("asked/distinct_items", pairs=own), "item_id")
             narrowed = narrowed.wanting(item_id=items)
-        answer = self.predict(narrowed.giving(**given), own, with_reason=True, with_position=True)
+        narrowed = with_few_sorted(narrowed.giving(**given), crowded)
+        answer = self.predict(narrowed, own, with_reason=True, with_position=True)
 
         return answer.in_blocks(batch.blocks())
 

@@ -6,6 +6,7 @@ On sparse data few pairs have more than k candidates, and nothing is cut.
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -19,10 +20,27 @@ from uusql.models.family import Side
 # Two tiers down a cut holds twice the raters, so that few pairs need a second look.
 _DEEPER = 2
 _MOST_BANDS = 5
+_MOST_IN_A_HEAP = 200
 
 
 def is_cut(side: Side, shape: Shape, k: int) -> bool:
     return side.can_cut and shape.candidates(side.name) > k / 2
+
+
+def with_few_sorted(narrowed: Narrowed, sides: Iterable[Side]) -> Narrowed:
+    """For scores, which need to know who the neighbors are, but not in which order."""
+    graph = narrowed.graph
+    if graph.dialect != "duckdb" or graph.values["k"] > _MOST_IN_A_HEAP:
+        return narrowed
+    for side in sides:
+        candidates, neighbors = side.steps["candidates"], side.steps["neighbors"]
+        barred = narrowed.template("plans/pruning/barred", rows=narrowed.own(candidates))
+        tied = narrowed.template("plans/pruning/tied", barred=barred)
+        values = {"barred": barred, "sorted": narrowed.giving(**{candidates: tied}).own(neighbors)}
+        narrowed = narrowed.giving(
+            **{neighbors: narrowed.template("plans/pruning/unranked", **values)}
+        )
+    return narrowed
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from uusql.plans import item_similarities
 from uusql.plans.askers import narrowed_to_nobody
 from uusql.plans.batches import Batch, rows_per_list
 from uusql.plans.codes import Codes
+from uusql.plans.pruning import with_few_sorted
 
 LAST = "recommendations"
 _SPARE_SEEDS = 4
@@ -98,7 +99,10 @@ class Shortcuts:
         def exactly(pairs: Relation, name: str) -> Relation:
             pairs = pairs.but(staged=True, name=name)
             found = {each.side.steps["candidates"]: each.for_bounded(pairs) for each in cuts}
-            scores = narrowed.giving(**found, user_item_pairs=pairs).own(self._scores)
+            reading = narrowed.giving(**found, user_item_pairs=pairs)
+            # The seeds are too few to repay another statement.
+            crowded = [each.side for each in cuts if each.is_cut and name != "seeds"]
+            scores = with_few_sorted(reading, crowded).own(self._scores)
             exact = narrowed.template("plans/pruning/exact", scores=scores, pairs=pairs)
             return exact.but(staged=True, name=f"{name}_scored")
 

@@ -43,7 +43,7 @@ class Listing(Answering):
     def recommend(self, askers: Askers, n: int) -> Result:
         request, s, n = self.request, self.request.settings, checked_n(n)
         slots, count = request.user_slots(askers), len(askers.stored)
-        brings = bool(askers.brought)
+        dataset, brings = request.dataset, bool(askers.brought)
         if self.show or not s.family.needs_history:
             request.require_known(askers)
         if self.show == "sql":
@@ -53,10 +53,15 @@ class Listing(Answering):
             )
 
         def direct(fill: bool) -> Stage:
-            def make() -> Relation:
-                return Lists(request.graph, s, request.filters, n, brings).direct(fill=fill)
+            sides = (side.name for side in s.family.sides(s))
+            crowded = tuple(each for each in sides if dataset.shape.candidates(each) > s.neighbors)
 
-            return request.dataset.plan(("list", s, request.filters, n, brings, fill), make)
+            def make() -> Relation:
+                return Lists(request.graph, s, request.filters, n, brings).direct(
+                    fill=fill, crowded=crowded
+                )
+
+            return dataset.plan(("list", s, request.filters, n, brings, fill, crowded), make)
 
         if not self._is_small(count):
             result = self._run(lists_in_blocks(request, n, count, new_events=brings), slots)

@@ -1,0 +1,1 @@
+SELECT * EXCLUDE (is_tied) FROM {{ barred }} AS barred WHERE is_tied
