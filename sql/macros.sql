@@ -65,6 +65,11 @@ END
 coalesce(greatest({{ days_between('coalesce(' ~ time ~ ', ' ~ times ~ '.oldest)', times ~ '.newest') }}, 0), 0)
 {%- endmacro %}
 
+{# What an event of some days ago counts for in an item's demand. #}
+{% macro faded(days) -%}
+pow(0.5e0, {{ days | safe }} / 14)
+{%- endmacro %}
+
 {# Two tiers up, an item or a user has twice the ratings. #}
 {% macro tier(count) -%}
 CAST(round(2 * log2({{ count | safe }})) AS TINYINT)

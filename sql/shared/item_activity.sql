@@ -7,7 +7,7 @@ SELECT
     count(*) - count(rated_at) AS undated,
     min(rated_at) AS first_at,
     max(rated_at) AS last_at,
-    coalesce(sum(pow(0.5e0, {{ days_between('rated_at', 'newest') }} / 14)), 0) AS fading
+    coalesce(sum({{ faded(days_between('rated_at', 'newest')) }}), 0) AS fading
 FROM {{ ref('counted_events') }} AS events
 INNER JOIN (
     SELECT item_id, max(rated_at) AS newest FROM {{ ref('counted_events') }} AS events GROUP BY item_id

@@ -3,8 +3,8 @@
 SELECT
     item_id,
     events,
-    fading * pow(0.5e0, {{ age('last_at', 'times') }} / 14)
-    + undated * pow(0.5e0, {{ age('oldest', 'times') }} / 14) AS recent
+    fading * {{ faded(age('last_at', 'times')) }}
+    + undated * {{ faded(age('oldest', 'times')) }} AS recent
 FROM (
     SELECT *, max(last_at) OVER () AS newest, min(first_at) OVER () AS oldest FROM {{ ref('item_activity') }} AS activity
 ) AS times

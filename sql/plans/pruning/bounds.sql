@@ -7,7 +7,7 @@
 --
 -- With implicit feedback a missing vote adds at most cut * highest, and a surplus one takes off at
 -- least cut * lowest, unless a user's formula has made it negative.
-{% from 'plans/pruning/surplus.sql' import surplus_ceiling with context %}
+{% from 'plans/pruning/surplus.sql' import of_all_votes, surplus_ceiling with context %}
 WITH votes AS (
     SELECT {{ me }}, {{ other }}, similarity, centered FROM {{ near }} AS near
     UNION ALL
@@ -48,7 +48,7 @@ total + CASE WHEN missing >= 0 THEN greatest(gain, 0) WHEN lowest >= 0 THEN miss
 {%- endset %}
 {% set ceiling = estimate %}
 {% else %}
-{% set estimate %}total / nullif(weight + {{ offset_damping }}, 0){% endset %}
+{% set estimate = of_all_votes %}
 {% set ceiling -%}
 CASE
     WHEN missing < 0 THEN {{ surplus_ceiling }}

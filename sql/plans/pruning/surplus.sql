@@ -6,6 +6,9 @@
 (total / {{ weight | safe }} + sqrt(greatest(squares / {{ weight | safe }} - pow(total / {{ weight | safe }}, 2), 0) * (found - {{ k }}) / {{ k }}))
 {%- endmacro %}
 
+{# The offset, if all the votes that were found are neighbors. #}
+{% set of_all_votes %}total{% if not implicit %} / nullif(weight + {{ offset_damping }}, 0){% endif %}{% endset %}
+
 {% set surplus_ceiling -%}
 {% if implicit -%}
 {{ k }} * {{ highest_mean('found') }}

@@ -1,11 +1,10 @@
 -- One row is a user and an item, with an estimate of their offset and a ceiling on it, from plain sums
 -- over all their candidates. For a pair with at most k, both are the offset itself.
-{% from 'plans/pruning/surplus.sql' import surplus_ceiling with context %}
-{% set all_votes %}total{% if not implicit %} / nullif(weight + {{ offset_damping }}, 0){% endif %}{% endset %}
+{% from 'plans/pruning/surplus.sql' import of_all_votes, surplus_ceiling with context %}
 SELECT
     user_id, item_id, found,
-    {{ all_votes }} AS estimate,
-    CASE WHEN found > {{ k }} THEN {{ surplus_ceiling }} ELSE {{ all_votes }} END AS ceiling
+    {{ of_all_votes }} AS estimate,
+    CASE WHEN found > {{ k }} THEN {{ surplus_ceiling }} ELSE {{ of_all_votes }} END AS ceiling
 FROM (
     SELECT
         near.{{ me }},
