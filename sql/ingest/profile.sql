@@ -38,7 +38,7 @@ SELECT
     0 AS returns,
     {% endif %}
     {% if 'event' in columns and columns.event.kind == 'text' %}
-    count(CASE WHEN lower(event_cell) IN ({{ returning }}) AND NOT {{ is_return }} THEN 1 END) AS unsigned_returns,
+    count(CASE WHEN lower(event_cell) IN {{ returning }} AND NOT {{ is_return }} THEN 1 END) AS unsigned_returns,
     {% else %}
     0 AS unsigned_returns,
     {% endif %}

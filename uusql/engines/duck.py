@@ -2,8 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from queue import SimpleQueue
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 import duckdb
@@ -94,36 +93,35 @@ class Duck:
         self, jobs: Sequence[Job], work: Callable[[Frame, Job], None], done: Callable[[Job], None]
     ) -> None:
         """A block is too small for DuckDB to spread over the cores, so blocks are spread."""
+        busy: set[DuckFrame] = set()
+        stopping = threading.Event()
+
+        def run(job: Job) -> Job:
+            if not stopping.is_set():
+                with self.frame() as frame:
+                    busy.add(frame)
+                    try:
+                        work(frame, job)
+                    finally:
+                        busy.discard(frame)
+            return job
+
         if len(jobs) == 1:
-            with self.frame() as frame:
-                work(frame, jobs[0])
-            done(jobs[0])
+            done(run(jobs[0]))
             return
         from concurrent.futures import ThreadPoolExecutor
 
-        stopping, idle = threading.Event(), SimpleQueue[DuckFrame]()
-
-        def run(job: Job) -> Job:
-            frame = idle.get()
-            try:
-                if not stopping.is_set():
-                    work(frame, job)
-            finally:
-                idle.put(frame)
-            return job
-
-        with ExitStack() as stack:
-            if self.workers == self._instance.threads and len(jobs) >= 2 * self.workers:
-                stack.enter_context(self._instance.one_thread_each())
-            frames = [stack.enter_context(self.frame()) for _ in jobs[: self.workers]]
-            for frame in frames:
-                idle.put(frame)
-            pool = stack.enter_context(ThreadPoolExecutor(self.workers))
+        all_busy = self.workers == self._instance.threads and len(jobs) >= 2 * self.workers
+        with (
+            self._instance.one_thread_each() if all_busy else nullcontext(),
+            ThreadPoolExecutor(self.workers) as pool,
+        ):
             try:
                 for job in pool.map(run, jobs):
                     done(job)
             except BaseException:
                 stopping.set()
-                for frame in frames:
-                    frame.session.cursor.interrupt()
+                for frame in list(busy):
+                    with suppress(duckdb.Error):  # it has just finished
+                        frame.session.cursor.interrupt()
                 raise

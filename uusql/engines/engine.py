@@ -57,4 +57,4 @@ class Engine(Protocol):
     def each(
         self, jobs: Sequence[Job], work: Callable[[Frame, Job], None], done: Callable[[Job], None]
     ) -> None:
-        """Run each job in a frame that no other is using. `done` is called in their order."""
+        """Run each job in a frame of its own. `done` is called in their order."""

@@ -112,8 +112,10 @@ class Run:
 
     def _patched(self, stage: Stage, old: Outdated) -> Sql | None:
         """The query that brings a table up to date, if that is less than making it anew."""
-        column = stage.relation.columns[0] if stage.patch else ""
-        if not (stage.patch and (ids := self.touched(old.revisions, column))):
+        if not stage.patch:
+            return None
+        column = stage.relation.columns[0]
+        if not (ids := self.touched(old.revisions, column)):
             return None
         values = {"old": old.pile.table, "column": Sql(column), "ids": ids}
         return render("plans/patched", **values, fresh=filled(stage.patch, {"ids": ids}))

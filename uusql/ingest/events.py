@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 from uusql.core.errors import InputError
 from uusql.core.facts import Facts
 from uusql.core.wording import Note
-from uusql.graph.quoting import Sql, literal
+from uusql.graph.quoting import Sql, listed, literal
 from uusql.graph.render import render
 from uusql.ingest import names
 from uusql.ingest.options import EVENT_ROLES, ROLES, ReadOptions
@@ -225,7 +225,7 @@ class Events:
 
     def _measure(self) -> None:
         values = {"columns": self._columns(), "amount": self._amount, "is_log": self.is_log}
-        values["returning"] = Sql(", ".join(map(literal, _RETURNING)))
+        values["returning"] = listed(_RETURNING, self.dialect)
         query = render("ingest/profile", self.dialect, rows=self._rows(False), **values)
         self.profile = Profile(*self.run(query)[0])
         self.skipped = self.table.rejected()
