@@ -50,12 +50,13 @@ VARIANTS = [
 
 
 @contextmanager
-def in_blocks(wanted=True):
+def in_blocks(wanted=True, at_once=False):
     """Even a small question is answered by the plan for a large one, and a Recommender that is
-    opened meanwhile has small blocks."""
+    opened meanwhile has small blocks. With `at_once`, it is the plan for a medium one."""
     with pytest.MonkeyPatch.context() as patch:
         if wanted:
             patch.setattr(plans, "SMALL_JOB", 0)
+            patch.setattr(plans, "MEDIUM_JOB", 10**9 * at_once)
             patch.setattr(listing, "MOST_LIGHT_LISTS", 0)
             patch.setattr(duck, "BLOCK_ROWS", 10_000)
         yield

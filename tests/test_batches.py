@@ -30,7 +30,9 @@ def check_lists(seed, options, n, text=False, filters=None):
     with Recommender.from_ratings(ratings) as recommender:
         asked = {"users": users_of(ratings), "n": n, **(filters or {}), **options}
         plain = recommender.sql(recommender.recommend(**asked, show_sql=True)[0].sql)
-        assert lists_of(recommender.recommend(**asked)) == close_lists(lists_of(plain))
+        for at_once in (False, True):
+            with in_blocks(at_once=at_once):
+                assert lists_of(recommender.recommend(**asked)) == close_lists(lists_of(plain))
     return plain
 
 
@@ -48,7 +50,10 @@ def test_lists_equal_the_views(options):
         own = {item: rating for _, item, rating in ratings[:25]}
         user = ratings[0][0] if len(options) % 2 else None  # a session, or a newcomer
         plain = recommender.sql(recommender.recommend(user, 4, ratings=own, show_sql=True)[0].sql)
-        assert lists_of(recommender.recommend(user, 4, ratings=own)) == close_lists(lists_of(plain))
+        for at_once in (False, True):
+            with in_blocks(at_once=at_once):
+                brought = recommender.recommend(user, 4, ratings=own)
+            assert lists_of(brought) == close_lists(lists_of(plain))
 
         pairs = [(user, item) for user, item, _ in ratings[:150]]
         pairs += [(user, random.Random(user).choice(ratings)[1]) for user, _ in pairs]

@@ -66,7 +66,7 @@ def test_each_step_as_shown_can_stand_in_for_itself(options):
     names = recommender.steps().column("step")
     for name in names[:: 1 if not options else 3]:
         step = {name: recommender.show_step(name)}
-        with in_blocks(names.index(name) % 2 == 0):
+        with in_blocks(names.index(name) % 3 > 0, at_once=names.index(name) % 2):
             assert lists_of(recommender.recommend(users, 3, step=step)) == stock, name
     if not options:
         step = {"user_comparisons": recommender.show_step("user_comparisons")}

@@ -60,6 +60,18 @@ def test_every_plan_gives_the_lists_of_the_reference(monkeypatch, told, options)
         assert stages <= {stage.partition("_")[2] for stage in plan}
 
 
+@pytest.mark.parametrize("options", MODELS, ids=variant_id)
+def test_a_medium_job_is_one_statement_with_the_lists_of_the_reference(monkeypatch, options):
+    for (data, ratings), compares_all in zip(DATA.items(), (False, True), strict=True):
+        monkeypatch.setattr(listing, "repays_comparing_all", lambda *_, c=compares_all: c)
+        users = list(dict.fromkeys(user for user, _, _ in ratings))
+        with in_blocks(at_once=True), Recommender.from_ratings(ratings) as recommender:
+            lists = recommender.recommend(users, 4, **options)
+            assert lists_of(lists) == expected(data, MODELS.index(options))
+            plan = recommender.recommend(users, 4, show_plan=True, **options)
+            assert plan[-1].runs == "once"
+
+
 def test_the_hybrid_scores_few_pairs_of_sparse_data(monkeypatch):
     ratings = [(user, (user * 3 + i) % 900, i + 1.0) for user in range(300) for i in range(5)]
     scored, local = [], DuckFrame.local

@@ -70,13 +70,13 @@ class Duck:
         # Half of the memory is left to the tables that are kept.
         rows = instance.memory // 2 // _BYTES_PER_ROW
         self.workers = max(1, min(instance.threads, rows // (BLOCK_ROWS // 4)))
-        self._most_rows = rows // self.workers
+        self.most_rows = rows // self.workers
 
     def rows_in_block(self, statements: int, scans: float) -> int:
         """Small blocks stay in the processor's cache, but each must repay its planning and its
         scans. Growing with the tables, they keep the cost in step with the data."""
         planning = BLOCK_ROWS * min(1, statements / _STATEMENTS_OF_A_FULL_BLOCK)
-        return int(min(self._most_rows, max(planning, scans)))
+        return int(min(self.most_rows, max(planning, scans)))
 
     def most_in_block(self, wished: int) -> int:
         return wished

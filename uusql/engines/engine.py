@@ -39,8 +39,9 @@ class Pile(Protocol):
 class Engine(Protocol):
     dialect: str
     takes_codes: bool
-    """Whether to plan on dense codes, and with the shortcuts that rest on them."""
     workers: int
+    most_rows: int
+    """That one statement may hold."""
     lists_ids: bool
     """Whether a block is small enough for its ids to be written out, which filters deeper."""
 

@@ -50,6 +50,8 @@ class Graph:
     """What exists already: the sources, and any step that is stored."""
     formulas: Mapping[str, Formula] = field(default_factory=dict)
     dialect: str = "duckdb"
+    takes_codes: bool = False
+    """Whether its plans may run on dense codes, and with the shortcuts that rest on them."""
     _whole: dict[str, Relation] = field(default_factory=dict, init=False)
     _narrows: set[str] = field(default_factory=set, init=False)
 

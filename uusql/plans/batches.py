@@ -12,7 +12,7 @@ from uusql.graph.steps import Graph
 from uusql.models.family import Side
 from uusql.models.settings import Settings
 from uusql.plans.askers import narrowed_to
-from uusql.plans.codes import Coded, Codes, on_codes
+from uusql.plans.codes import Coded, Codes, codes_for, on_codes
 from uusql.plans.pruning import Cuts, Load
 
 # An array of sums should stay in the processor's cache.
@@ -26,6 +26,10 @@ MOST_SUBJECTS = 50_000
 def rows_per_list(settings: Settings, shape: Shape) -> float:
     per_rating, most = settings.family.rows(settings, shape)
     return min(most, per_rating * shape.ratings / shape.users) + shape.items * int(settings.blend)
+
+
+def rows_without_shortcuts(settings: Settings, shape: Shape) -> float:
+    return rows_per_list(settings, shape) + shape.items * bool(settings.family.background(settings))
 
 
 def block_of(graph: Graph, subjects: Relation) -> Relation:
@@ -58,18 +62,17 @@ class Batch:
     shape: Shape
     asked: Relation
     """Has `position`, `shown_user` and `user_id`."""
-    cost: tuple[float, float]
+    cost: tuple[float, float] = (0, 0)
     """The rows that a block holds for each of a user's ratings, and for a user at most."""
-    may_code: bool
     new_events: bool = False
     compares_all: bool = False
     """Whether enough lists are asked for to repay a table of all items' similarities."""
+    at_once: bool = False
+    """Whether they are so few that one statement scores them all."""
 
     @cached_property
     def codes(self) -> Codes | None:
-        family = self.settings.family
-        is_coded = self.may_code and family.dense_codes(self.settings)
-        return Codes(self.graph, family.fitted) if is_coded else None
+        return codes_for(self.graph, self.settings)
 
     @cached_property
     def askers(self) -> Relation:
@@ -79,11 +82,11 @@ class Batch:
 
     @cached_property
     def block(self) -> Relation:
-        return block_of(self.graph, self.askers)
+        return self.askers if self.at_once else block_of(self.graph, self.askers)
 
     @cached_property
     def in_block(self) -> Narrowed:
-        return self._narrowed(self.block, slot("ids"))
+        return self._narrowed(self.block, slot("users" if self.at_once else "ids"))
 
     @cached_property
     def in_request(self) -> Narrowed:

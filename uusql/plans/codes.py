@@ -8,6 +8,7 @@ from uusql.graph.narrowing import Narrowed, Narrowing, Wanted
 from uusql.graph.quoting import Sql
 from uusql.graph.relation import Relation
 from uusql.graph.steps import Graph
+from uusql.models.settings import Settings
 
 _IDS = ("user_id", "item_id", "neighbor_id")
 
@@ -16,7 +17,7 @@ _IDS = ("user_id", "item_id", "neighbor_id")
 class Codes:
     graph: Graph
     """On the stored ids."""
-    fitted: str = ""
+    fitted: str
     """A stored step, which may still name items that the ratings no longer do."""
 
     @cached_property
@@ -43,6 +44,12 @@ class Codes:
     def decoded(self, rows: Relation, columns: Sequence[str]) -> Relation:
         """Rows of two items, with their stored ids and some other columns."""
         return self.graph.template("plans/decoded", rows=rows, codes=self.items, columns=columns)
+
+
+def codes_for(graph: Graph, settings: Settings) -> Codes | None:
+    family = settings.family
+    is_coded = graph.takes_codes and family.dense_codes(settings)
+    return Codes(graph, family.fitted) if is_coded else None
 
 
 def on_codes(graph: Graph) -> Graph:

@@ -10,12 +10,12 @@ from uusql.graph.relation import Blocks, Relation, slot
 from uusql.graph.steps import Graph
 from uusql.models.settings import Settings
 from uusql.plans.batches import MOST_SUBJECTS, block_of, dense_block, most_in_block
-from uusql.plans.codes import Coded, Codes, on_codes
+from uusql.plans.codes import Coded, codes_for, on_codes
 
 
-def fitted_in_blocks(graph: Graph, settings: Settings, shape: Shape, *, may_code: bool) -> Relation:
+def fitted_in_blocks(graph: Graph, settings: Settings, shape: Shape) -> Relation:
     family = settings.family
-    codes = Codes(graph) if may_code and family.dense_codes(settings) else None
+    codes = codes_for(graph, settings)
     narrowed = Narrowed(graph)
     if codes:
         narrowed = Coded(on_codes(graph), codes=codes, stored=narrowed)

@@ -19,6 +19,14 @@ from uusql.plans.shortcuts import LAST, Shortcuts
 
 SMALL_JOB = 400_000
 """Below this many rows, one statement is quicker than any shortcut."""
+MEDIUM_JOB = 2_500_000
+"""Below this many, codes pay, but the statements that pruning takes do not."""
+
+
+def crowded_sides(settings: Settings, shape: Shape) -> tuple[str, ...]:
+    """Those on which most votes belong to pairs with more than k."""
+    sides = (side.name for side in settings.family.sides(settings))
+    return tuple(side for side in sides if shape.candidates(side) > settings.neighbors)
 
 
 def rests_on_others(relation: Relation) -> bool:
@@ -51,10 +59,7 @@ class Lists:
         return self._narrowed().template("queries/why_empty")
 
     def direct(self, *, fill: bool = True, crowded: Collection[str] = ()) -> Relation:
-        """One statement. Without `fill` it leaves the fallback out, which most lists never need.
-
-        `crowded` names the sides on which most votes belong to pairs with more than k.
-        """
+        """One statement. Without `fill` it leaves the fallback out, which most lists never need."""
         if not fill:
             graph = replace(self.graph, values={**self.graph.values, "fills": False})
             return replace(self, graph=graph).direct(crowded=crowded)
@@ -63,13 +68,20 @@ class Lists:
             if side.name == "item":
                 own = to_own_items(narrowed, side)
                 narrowed = narrowed.giving(**{side.steps["similarities"]: own})
-        sides = [side for side in self.settings.family.sides(self.settings) if side.name in crowded]
-        stock = [s for s in sides if self.graph.is_stock_between(s.steps["candidates"], LAST)]
-        return self._answer(with_few_sorted(narrowed, stock), ASKED)
+        return self._answer(self._with_few_sorted(narrowed, crowded), ASKED)
 
-    def in_blocks(self, shape: Shape, *, may_code: bool, compares_all: bool) -> Relation:
+    def at_once(self, shape: Shape, *, compares_all: bool) -> Relation:
+        """One statement, on the kept codes and similarities."""
+        s, shortcuts = self.settings, self._shortcuts
+        batch = replace(self._batch(shape, compares_all), at_once=True)
+        narrowed = shortcuts.with_nearest(batch.in_block, batch)
+        narrowed = self._with_few_sorted(narrowed, crowded_sides(s, shape))
+        narrowed = shortcuts.with_leading_items(narrowed, batch.codes)
+        return self._answer(narrowed, batch.block, batch.codes)
+
+    def in_blocks(self, shape: Shape, *, compares_all: bool) -> Relation:
         s, family, shortcuts = self.settings, self.settings.family, self._shortcuts
-        batch = Batch(self.graph, s, shape, ASKED, (0, 0), may_code, self.new_events, compares_all)
+        batch = self._batch(shape, compares_all)
         sides = [side for side in batch.sides(LAST) if side.can_cut]
         is_pruned = len(sides) == len(family.sides(s)) > 0 and shortcuts.can_prune(shape)
         cut = [side for side in sides if is_cut(side, shape, s.neighbors)]
@@ -105,6 +117,15 @@ class Lists:
         if s.blend or not (family.needs_history or self._shortcuts.skips_background(shape)):
             return max(per_rating, shape.items), most + shape.items  # every item has a score
         return per_rating, most
+
+    def _batch(self, shape: Shape, compares_all: bool) -> Batch:
+        details = {"new_events": self.new_events, "compares_all": compares_all}
+        return Batch(self.graph, self.settings, shape, ASKED, (0, 0), **details)
+
+    def _with_few_sorted(self, narrowed: Narrowed, crowded: Collection[str]) -> Narrowed:
+        sides = [side for side in self.settings.family.sides(self.settings) if side.name in crowded]
+        stock = [s for s in sides if self.graph.is_stock_between(s.steps["candidates"], LAST)]
+        return with_few_sorted(narrowed, stock)
 
     @property
     def _shortcuts(self) -> Shortcuts:

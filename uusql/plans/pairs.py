@@ -48,7 +48,7 @@ class Pairs:
             shows_biases=s.family.shows_biases(s) or s.fallback == "bias",
         )
 
-    def in_blocks(self, shape: Shape, pairs_per_user: int, *, may_code: bool) -> Relation:
+    def in_blocks(self, shape: Shape, pairs_per_user: int) -> Relation:
         s, graph = self.settings, self.graph
         asked = graph.template("asked/pair_users", pairs=ASKED)
         # Each pair meets its item's raters, and each user their neighbors.
@@ -56,7 +56,7 @@ class Pairs:
         most = raters + shape.users if s.family.sides(s) else s.family.rows(s, shape)[1]
         per_rating = max(s.family.rows(s, shape)[0], raters * shape.users / shape.ratings)
         cost = (pairs_per_user,) * 2 if s.family.ranks_alike(s) else (per_rating, most)
-        batch = Batch(graph, s, shape, asked, cost, may_code)
+        batch = Batch(graph, s, shape, asked, cost)
 
         codes = batch.codes and batch.codes.items
         every = graph.template("plans/asked_pairs", pairs=ASKED, askers=batch.askers, codes=codes)

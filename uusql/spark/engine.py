@@ -111,13 +111,13 @@ class Spark:
         self, work: Work, cores: int, block_subjects: int | None, *, takes_codes: bool
     ) -> None:
         self._work, self._block_subjects, self.takes_codes = work, block_subjects, takes_codes
-        self._block_rows = _ROWS_PER_CORE * cores
+        self.most_rows = _ROWS_PER_CORE * cores
 
     def rows_in_block(self, statements: int, scans: float) -> int:
-        return self._block_rows
+        return self.most_rows
 
     def most_in_block(self, wished: int) -> int:
-        return self._block_subjects or self._block_rows
+        return self._block_subjects or self.most_rows
 
     @contextmanager
     def frame(self) -> Iterator[SparkFrame]:

@@ -81,16 +81,9 @@ class Dataset:
 
     def unfitted_graph(self, settings: Settings, filters: Filters | None = None) -> Graph:
         def make() -> Graph:
-            dialect = self.engine.dialect
-            return model_graph(
-                settings,
-                self.facts,
-                self.tables,
-                self.formulas,
-                filters,
-                dialect,
-                takes_back=self.takes_back,
-            )
+            parts = self.facts, self.tables, self.formulas, filters, self.engine.dialect
+            graph = model_graph(settings, *parts, takes_back=self.takes_back)
+            return replace(graph, takes_codes=self.engine.takes_codes)
 
         return self.memo.get(("unfitted", settings, filters), make)
 
@@ -107,8 +100,7 @@ class Dataset:
         return self.memo.get(("graph", settings, filters), make)
 
     def fitting(self, settings: Settings) -> Relation:
-        graph = self.unfitted_graph(settings)
-        return fitted_in_blocks(graph, settings, self.shape, may_code=self.engine.takes_codes)
+        return fitted_in_blocks(self.unfitted_graph(settings), settings, self.shape)
 
     def plan(self, key: Hashable, make: Callable[[], Relation]) -> Stage:
         return self.memo.get(("plan", key), lambda: staged(make(), self.engine.dialect))

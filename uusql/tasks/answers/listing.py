@@ -6,27 +6,32 @@ from uusql.core.wording import Note
 from uusql.graph.relation import Relation
 from uusql.models.settings import Settings
 from uusql.plans import lists
-from uusql.plans.batches import rows_per_list
+from uusql.plans.batches import rows_without_shortcuts
 from uusql.plans.item_similarities import repays_comparing_all, rows_to_compare
-from uusql.plans.lists import Lists
+from uusql.plans.lists import Lists, crowded_sides
 from uusql.plans.stages import Stage
 from uusql.tasks.answers.answering import Answering
 from uusql.tasks.request import Askers, Request
 
 MOST_LIGHT_LISTS = 64
+# Nothing is pruned in one statement, so even the most active user must stay near its limit.
+_HEAVIEST_USER = 6
 
 
-def lists_in_blocks(request: Request, n: int, users: int, *, new_events: bool = False) -> Stage:
+def lists_in_blocks(
+    request: Request, n: int, users: int, *, new_events: bool = False, at_once: bool = False
+) -> Stage:
+    """With `at_once`, all the users are one block, and that is one statement."""
     dataset, s, filters = request.dataset, request.settings, request.filters
     compares_all = _compares_all(request, users)
 
     def make() -> Relation:
         plans = Lists(request.graph, s, filters, n, new_events)
-        return plans.in_blocks(
-            dataset.shape, may_code=dataset.engine.takes_codes, compares_all=compares_all
-        )
+        plan = plans.at_once if at_once else plans.in_blocks
+        return plan(dataset.shape, compares_all=compares_all)
 
-    return dataset.plan(("lists", s, filters, n, new_events, compares_all, dataset.shape), make)
+    key = ("lists", s, filters, n, new_events, compares_all, at_once, dataset.shape)
+    return dataset.plan(key, make)
 
 
 def _compares_all(request: Request, users: int) -> bool:
@@ -53,8 +58,8 @@ class Listing(Answering):
             )
 
         def direct(fill: bool) -> Stage:
-            sides = (side.name for side in s.family.sides(s))
-            crowded = tuple(each for each in sides if dataset.shape.candidates(each) > s.neighbors)
+            # Measuring the shape would take longer than a light model's list.
+            crowded = crowded_sides(s, dataset.shape) if s.family.sides(s) else ()
 
             def make() -> Relation:
                 return Lists(request.graph, s, request.filters, n, brings).direct(
@@ -64,7 +69,9 @@ class Listing(Answering):
             return dataset.plan(("list", s, request.filters, n, brings, fill, crowded), make)
 
         if not self._is_small(count):
-            result = self._run(lists_in_blocks(request, n, count, new_events=brings), slots)
+            at_once = self._is_medium(count)
+            plan = lists_in_blocks(request, n, count, new_events=brings, at_once=at_once)
+            result = self._run(plan, slots)
         else:
             # Most lists are full without the fallback, which would need all items counted.
             fill = bool(self.show or s.blend or s.fallback == "none")
@@ -81,7 +88,13 @@ class Listing(Answering):
             return users <= MOST_LIGHT_LISTS
         # A row that is only summed costs a thirtieth of one that is sorted.
         summed = rows_to_compare(dataset.shape) * _compares_items(s)
-        return users * (rows_per_list(s, dataset.shape) + summed / 30) < lists.SMALL_JOB
+        return users * (rows_without_shortcuts(s, dataset.shape) + summed / 30) < lists.SMALL_JOB
+
+    def _is_medium(self, users: int) -> bool:
+        s, dataset = self.request.settings, self.request.dataset
+        usual, most = rows_without_shortcuts(s, dataset.shape), s.family.rows(s, dataset.shape)[1]
+        limit = min(lists.MEDIUM_JOB, dataset.engine.most_rows)
+        return bool(s.family.sides(s)) and users * usual < limit and most < _HEAVIEST_USER * limit
 
     def _is_plain(self, askers: Askers) -> bool:
         """Whether the steps as they stand have rows for them."""

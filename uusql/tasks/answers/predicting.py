@@ -29,8 +29,7 @@ def pairs_in_blocks(request: Request, pairs: Sql) -> Stage:
     per_user = 1 << (count // max(1, users)).bit_length()
 
     def make() -> Relation:
-        plans = Pairs(request.graph, request.settings)
-        return plans.in_blocks(dataset.shape, per_user, may_code=dataset.engine.takes_codes)
+        return Pairs(request.graph, request.settings).in_blocks(dataset.shape, per_user)
 
     return dataset.plan(("pairs", request.settings, per_user, dataset.shape), make)
 

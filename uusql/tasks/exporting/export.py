@@ -15,7 +15,7 @@ from uusql.engines.run import Run
 from uusql.graph.quoting import Sql
 from uusql.graph.relation import Relation
 from uusql.graph.render import render
-from uusql.plans.codes import Codes
+from uusql.plans.codes import codes_for
 from uusql.plans.similar import Similar
 from uusql.plans.stages import Stage, staged
 from uusql.tasks import showing
@@ -80,10 +80,8 @@ class Export:
     def _similar_plan(self, side: str, by: str | None) -> Stage:
         request, step = self.request, similarity_step(self.request, side, by)
         plans = Similar(request.graph, side, step, self.n, bool(request.filters))
-        engine, family = request.dataset.engine, request.settings.family
-        is_coded = side == "item" and engine.takes_codes and family.dense_codes(request.settings)
-        codes = Codes(request.graph, family.fitted) if is_coded else None
-        return staged(plans.in_blocks(request.dataset.shape, codes), engine.dialect)
+        codes = codes_for(request.graph, request.settings) if side == "item" else None
+        return staged(plans.in_blocks(request.dataset.shape, codes), request.graph.dialect)
 
     def plan(self, side: str | None, by: str | None) -> Result:
         plan = self._similar_plan(side, by) if side else self._lists_plan(None)
