@@ -100,9 +100,9 @@ class Lists:
             narrowed = shortcuts.with_leaders(narrowed, is_dense)
         narrowed = shortcuts.with_leading_items(narrowed, batch.codes)
         answer = self._answer(narrowed, batch.block, batch.codes)
-        return answer.in_blocks(
-            batch.blocks(dense_block(shape.items) if is_dense else MOST_SUBJECTS)
-        )
+        blocks = batch.blocks(dense_block(shape.items) if is_dense else MOST_SUBJECTS)
+        # A row that passes through both sides and the biases repays its scans sooner.
+        return answer.in_blocks(replace(blocks, scans=blocks.scans / max(1, len(sides) ** 2)))
 
     def _cost(self, shape: Shape, *, is_cut: bool, is_pruned: bool) -> tuple[float, float]:
         """The rows that a block holds for each of a user's ratings, and for a user at most."""

@@ -54,7 +54,10 @@ class Shortcuts:
         s, given = self.settings, {}
         for reader, (step, k) in s.family.nearest_only(s).items():
             if self.graph.is_stock_between(reader, LAST):
-                rows = narrowed.own(step)
+                # In a table the askers' norms show the planner their number. It would otherwise
+                # take their similarities for a few rows, and put those in a hash table.
+                norms = narrowed.own("user_norms").but(staged=True)
+                rows = narrowed.giving(user_norms=norms).own(step)
                 values = {"rows": rows, "id": Sql("user_id"), "measure": Sql("similarity"), "n": k}
                 leaders = narrowed.template("plans/leaders", **values, unit=None).like(rows)
                 given[step] = leaders.but(staged=True, dense=batch.shape.meet_densely("user"))
@@ -106,7 +109,9 @@ class Shortcuts:
             exact = narrowed.template("plans/pruning/exact", scores=scores, pairs=pairs)
             return exact.but(staged=True, name=f"{name}_scored")
 
-        estimates = self._listable(narrowed, scored_by("estimate"))
+        # Where nothing is cut few ceilings lie above their estimates, so two sides are added once.
+        is_sparse = len(cuts) > 1 and not any(each.is_cut for each in cuts)
+        estimates = self._listable(narrowed, scored_by("ceiling" if is_sparse else "estimate"))
         seeds = narrowed.template("plans/pruning/seeds", rows=estimates, n=self.n + _SPARE_SEEDS)
         first = exactly(seeds, "seeds")
         values = {"ceilings": scored_by("ceiling"), "seeds": first, "unit": self._unit(narrowed)}
