@@ -12,9 +12,9 @@ from grid import some_users
 def main() -> None:
     python, rows = peers_python(), []
 
-    def job(name, n):
+    def job(name, n, users=10**9):
         csv = ratings_csv(name)
-        return {"ratings": csv, "users": some_users(csv, 10**9), "n": n}
+        return {"ratings": csv, "users": some_users(csv, users), "n": n}
 
     def ours(job, parts, **settings):
         return call(sys.executable, "side_uusql.py", **job, parts=parts, settings=settings)
@@ -46,6 +46,12 @@ def main() -> None:
         "its two sides apart",
         by_items + by_users,
     )
+
+    for name, users, part in (("1m", 6040, "exported"), ("10m", 1000, "many")):
+        larger = job(name, 10, users)
+        by_items = whole(ours(larger, [part], model="item"))
+        work = f"`{name}`, `--model item`: build and top 10 for {users:,} users"
+        add(work, by_items, "LensKit", whole(theirs(larger, "LensKit item")))
 
     gowalla = job("gowalla", 20)
     bm25, als = theirs(gowalla, "implicit BM25"), theirs(gowalla, "implicit ALS", ["many", "one"])

@@ -176,6 +176,7 @@ class Neighborhood(Family):
         if "user" in self.used:  # each rating meets some users, and each of them has some ratings
             per_rating, most = shape.meetings("user") * shape.meetings("item"), shape.ratings
         if "item" in self.used:
+            per_rating = min(per_rating, shape.users)  # `most` no longer holds the user side in
             per_rating += min(shape.items, shape.meetings("user") * shape.meetings("item"))
             most += shape.items * shape.most_rated
         return per_rating, most

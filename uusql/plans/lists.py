@@ -76,6 +76,7 @@ class Lists:
         batch = replace(self._batch(shape, compares_all), at_once=True)
         narrowed = shortcuts.with_nearest(batch.in_block, batch)
         narrowed = self._with_few_sorted(narrowed, crowded_sides(s, shape))
+        narrowed = self._with_reached_pairs(narrowed, batch)
         narrowed = shortcuts.with_leading_items(narrowed, batch.codes)
         return self._answer(narrowed, batch.block, batch.codes)
 
@@ -95,8 +96,7 @@ class Lists:
             is_dense = bool(batch.codes) and rows_per_list(s, shape) > 3 * shape.items
             near = {side.steps["candidates"]: batch.cuts(side, narrowed).for_all() for side in cut}
             narrowed = with_few_sorted(narrowed.giving(**near), cut)
-            offsets = [narrowed.own(side.steps["offsets"]) for side in family.sides(s)]
-            narrowed = shortcuts.with_reached_pairs(narrowed, batch, offsets)
+            narrowed = self._with_reached_pairs(narrowed, batch)
             narrowed = shortcuts.with_leaders(narrowed, is_dense)
         narrowed = shortcuts.with_leading_items(narrowed, batch.codes)
         answer = self._answer(narrowed, batch.block, batch.codes)
@@ -121,6 +121,11 @@ class Lists:
     def _batch(self, shape: Shape, compares_all: bool) -> Batch:
         details = {"new_events": self.new_events, "compares_all": compares_all}
         return Batch(self.graph, self.settings, shape, ASKED, (0, 0), **details)
+
+    def _with_reached_pairs(self, narrowed: Narrowed, batch: Batch) -> Narrowed:
+        sides = self.settings.family.sides(self.settings)
+        offsets = [narrowed.own(side.steps["offsets"]) for side in sides]
+        return self._shortcuts.with_reached_pairs(narrowed, batch, offsets)
 
     def _with_few_sorted(self, narrowed: Narrowed, crowded: Collection[str]) -> Narrowed:
         sides = [side for side in self.settings.family.sides(self.settings) if side.name in crowded]
