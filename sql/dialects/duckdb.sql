@@ -69,11 +69,14 @@ unnest(generate_series({{ first | safe }}, {{ last | safe }}))
 CASE WHEN {{ value | safe }} < 1e-8 THEN {{ value | safe }} ELSE ln(1 + {{ value | safe }}) END
 {%- endmacro %}
 
-{# Whether the aggregate below is quicker than a sort. #}
-{% macro has_heaps() %}yes{% endmacro %}
-
 {# Some rows, with those of one value of a column on one machine. #}
 {% macro spread(rows, column) %}{{ rows }}{% endmacro %}
+
+{# The same, for the side of a join that the other is looked up in. #}
+{% macro looked_up(rows, column) %}{{ rows }}{% endmacro %}
+
+{# Some rows, with a column that is worked out once, however many rows a join makes of each. #}
+{% macro worked_out(rows, column) %}{{ rows }}{% endmacro %}
 
 {# An aggregate: the n-th highest value or, of fewer, the lowest. #}
 {% macro least_of_highest(value, n) -%}

@@ -79,10 +79,18 @@ explode(sequence({{ first | safe }}, {{ last | safe }}))
 log1p({{ value | safe }})
 {%- endmacro %}
 
-{% macro has_heaps() %}{% endmacro %}
-
 {% macro spread(rows, column) -%}
 (SELECT /*+ REPARTITION({{ column | safe }}) */ * FROM {{ rows }})
+{%- endmacro %}
+
+{# Left to itself, Spark would sort both sides, or send this one through the driver. #}
+{% macro looked_up(rows, column) -%}
+(SELECT /*+ SHUFFLE_HASH(part) */ * FROM {{ spread(rows, column) }} AS part)
+{%- endmacro %}
+
+{# Spark puts a formula off until its value is first needed. #}
+{% macro worked_out(rows, column) -%}
+(SELECT * FROM {{ rows }} WHERE {{ column | safe }} IS NOT NULL)
 {%- endmacro %}
 
 {% macro least_of_highest(value, n) -%}

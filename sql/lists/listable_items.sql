@@ -4,7 +4,7 @@ SELECT user_id, item_id, score{% if marked %}, source{% endif %}
 
 FROM {{ own('scores') }} AS scores
 {% if not repeats %}
-ANTI JOIN {{ own('current_ratings') }} AS rated USING (user_id, item_id)
+ANTI JOIN {{ looked_up(own('current_ratings'), 'user_id') }} AS rated USING (user_id, item_id)
 {% elif repeats_where != 'none' %}
 ANTI JOIN (
     SELECT user_id, item_id FROM {{ own('current_ratings') }} AS rated

@@ -18,11 +18,12 @@ FROM (
     SELECT
         user_id, item_id, coalesce(max(score), max(filling)) AS score, max(neighbors) AS neighbors,
         max(score) IS NOT NULL AS is_own
-    FROM (
+    {% set offers %}(
         SELECT user_id, item_id, score, NULL AS filling, neighbors FROM {{ own('scores') }} AS scored
         UNION ALL
         SELECT user_id, item_id, NULL AS score, score AS filling, neighbors FROM {{ own('fallback_scores') }} AS filled
-    ) AS offers
+    ){% endset %}
+    FROM {{ spread(offers, 'user_id') }} AS offers
     GROUP BY item_id, user_id
 ) AS scores
     {% else %}

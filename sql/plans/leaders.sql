@@ -1,6 +1,3 @@
-{% if not has_heaps() %}
-{{ include('plans/ranked_leaders', rows=rows, id=id, measure=measure, n=n, unit=unit) }}
-{% else %}
 -- The rows that reach the n-th highest {{ measure }} of their {{ id }}. Finding that value takes a small
 -- heap, where sorting all rows would cost ten times as much.
 WITH contenders AS {{ unfiltered(rows) }}
@@ -10,4 +7,3 @@ INNER JOIN (
     SELECT {{ id }}, {{ least_of_highest(measure, n) }} AS bar FROM contenders GROUP BY {{ id }}
 ) AS bars ON contenders.{{ id }} = bars.{{ id }}
 WHERE contenders.{{ measure }} >= {{ below('bars.bar', unit) }}
-{% endif %}

@@ -12,6 +12,7 @@ from uusql.engines.engine import Frame, Job
 from uusql.engines.instance import Instance
 from uusql.engines.session import Session, scratch_name
 from uusql.graph.quoting import Sql
+from uusql.graph.traits import Traits
 
 BLOCK_ROWS = 2_000_000
 _STATEMENTS_OF_A_FULL_BLOCK = 6
@@ -62,7 +63,7 @@ class DuckPile:
 
 class Duck:
     dialect = "duckdb"
-    takes_codes = True
+    traits = Traits(takes_codes=True, has_heaps=True)
     lists_ids = True
 
     def __init__(self, instance: Instance, session: Callable[[], Session]) -> None:

@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from uusql.core.result import Result
 from uusql.graph.quoting import Sql
+from uusql.graph.traits import Traits
 
 Job = TypeVar("Job")
 
@@ -38,7 +39,7 @@ class Pile(Protocol):
 
 class Engine(Protocol):
     dialect: str
-    takes_codes: bool
+    traits: Traits
     workers: int
     most_rows: int
     """That one statement may hold."""

@@ -89,7 +89,8 @@ class Narrowed:
 
     def _narrow_within(self, name: str, wanted: Narrowing) -> Relation:
         whole, afresh = self.graph.whole(name), self.new_events and "user_id" in wanted
-        if self.graph.narrows(name) and (afresh or not (whole.is_stored or whole.is_summary)):
+        is_kept = whole.is_summary or (whole.staged and self.graph.traits.stores_freely)
+        if self.graph.narrows(name) and (afresh or not (whole.is_stored or is_kept)):
             return self.graph.step(name, self._reader(wanted), f"own_{name}")
         if afresh and name in self.graph.formulas:
             whole = self.graph.formula(name, self._with_new_events)

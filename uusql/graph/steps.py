@@ -14,6 +14,7 @@ from typing import Any
 from uusql.graph.quoting import Sql
 from uusql.graph.relation import Relation, gaps
 from uusql.graph.render import render
+from uusql.graph.traits import Traits
 
 Read = Callable[[str, Mapping[str, str] | None], Relation]
 """Answers a read of a step. With `own` comes which of the reader's id columns stand for which of
@@ -50,8 +51,7 @@ class Graph:
     """What exists already: the sources, and any step that is stored."""
     formulas: Mapping[str, Formula] = field(default_factory=dict)
     dialect: str = "duckdb"
-    takes_codes: bool = False
-    """Whether its plans may run on dense codes, and with the shortcuts that rest on them."""
+    traits: Traits = field(default_factory=Traits)
     _whole: dict[str, Relation] = field(default_factory=dict, init=False)
     _narrows: set[str] = field(default_factory=set, init=False)
 

@@ -86,7 +86,7 @@ class Learned(Family):
     def passes(self, s: Any) -> list[Pass]:
         nearest = {"item_affinities": Leaders("affinity", Sql("places"))}
         return [
-            # Each pass makes its block of G again, which costs less than keeping all of it.
+            Pass("item_gram", "item_id", "Comparing items", is_large=True),
             Pass("fitted_neighbors", "item_id", "Finding neighbors", nearest),
             Pass("guess_products", "neighbor_id", "Comparing neighbors"),
             Pass("item_weights", "item_id", "Fitting weights", most_rows=s.neighbors),

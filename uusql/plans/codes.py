@@ -48,7 +48,7 @@ class Codes:
 
 def codes_for(graph: Graph, settings: Settings) -> Codes | None:
     family = settings.family
-    is_coded = graph.takes_codes and family.dense_codes(settings)
+    is_coded = graph.traits.takes_codes and family.dense_codes(settings)
     return Codes(graph, family.fitted) if is_coded else None
 
 

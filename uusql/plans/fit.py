@@ -5,12 +5,12 @@ from typing import Any
 
 from uusql.core.shape import Shape
 from uusql.graph.narrowing import Narrowed, Wanted
-from uusql.graph.quoting import Sql
 from uusql.graph.relation import Blocks, Relation, slot
 from uusql.graph.steps import Graph
 from uusql.models.settings import Settings
 from uusql.plans.batches import MOST_SUBJECTS, block_of, dense_block, most_in_block
 from uusql.plans.codes import Coded, codes_for, on_codes
+from uusql.plans.leaders import leaders
 
 
 def fitted_in_blocks(graph: Graph, settings: Settings, shape: Shape) -> Relation:
@@ -25,6 +25,8 @@ def fitted_in_blocks(graph: Graph, settings: Settings, shape: Shape) -> Relation
     meet_densely = bool(codes) and shape.meet_densely("item") and in_dense_block > shape.ratings
 
     for each in family.passes(settings):
+        if each.is_large and not graph.traits.stores_freely:
+            continue
         values: dict[str, Any] = {
             "items": popularity,
             "popularity": popularity,
@@ -34,12 +36,11 @@ def fitted_in_blocks(graph: Graph, settings: Settings, shape: Shape) -> Relation
         subjects = graph.template("plans/item_subjects", **values)
         block = {each.column: Wanted(block_of(graph, subjects), "item_id", slot("ids"))}
         in_block = narrowed.wanting(**block)
-        for step, leaders in each.leaders.items():
-            if graph.is_stock_between(each.step, family.fitted):
+        for step, best in each.leaders.items():
+            if graph.traits.has_heaps and graph.is_stock_between(each.step, family.fitted):
                 rows = in_block.own(step)
-                values = {"id": Sql(each.column), "measure": Sql(leaders.measure), "n": leaders.n}
-                best = graph.template("plans/leaders", rows=rows, unit=None, **values)
-                in_block = in_block.giving(**{step: best.like(rows)})
+                rows = leaders(graph, rows, each.column, best).like(rows)
+                in_block = in_block.giving(**{step: rows})
         rows = in_block.own(each.step)
         if each.step == family.fitted and codes:
             rows = codes.decoded(rows, rows.columns[2:]).like(rows)

@@ -30,7 +30,7 @@ def is_cut(side: Side, shape: Shape, k: int) -> bool:
 def with_few_sorted(narrowed: Narrowed, sides: Iterable[Side]) -> Narrowed:
     """For scores, which need to know who the neighbors are, but not in which order."""
     graph = narrowed.graph
-    if graph.dialect != "duckdb" or graph.values["k"] > _MOST_IN_A_HEAP:
+    if not graph.traits.has_heaps or graph.values["k"] > _MOST_IN_A_HEAP:
         return narrowed
     for side in sides:
         candidates, neighbors = side.steps["candidates"], side.steps["neighbors"]

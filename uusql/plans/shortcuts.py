@@ -5,17 +5,17 @@ from typing import Any
 
 from uusql.core.shape import Shape
 from uusql.graph.narrowing import Narrowed, Wanted
-from uusql.graph.quoting import Sql
 from uusql.graph.relation import Relation
 from uusql.graph.steps import Graph
 from uusql.models import FAMILIES, lists
-from uusql.models.family import Side
+from uusql.models.family import Leaders, Side
 from uusql.models.lists import Filters
 from uusql.models.settings import Settings
 from uusql.plans import item_similarities
 from uusql.plans.askers import narrowed_to_nobody
 from uusql.plans.batches import Batch, rows_per_list
 from uusql.plans.codes import Codes
+from uusql.plans.leaders import leaders
 from uusql.plans.pruning import with_few_sorted
 
 LAST = "recommendations"
@@ -58,9 +58,8 @@ class Shortcuts:
                 # take their similarities for a few rows, and put those in a hash table.
                 norms = narrowed.own("user_norms").but(staged=True)
                 rows = narrowed.giving(user_norms=norms).own(step)
-                values = {"rows": rows, "id": Sql("user_id"), "measure": Sql("similarity"), "n": k}
-                leaders = narrowed.template("plans/leaders", **values, unit=None).like(rows)
-                given[step] = leaders.but(staged=True, dense=batch.shape.meet_densely("user"))
+                best = leaders(self.graph, rows, "user_id", Leaders("similarity", k)).like(rows)
+                given[step] = best.but(staged=True, dense=batch.shape.meet_densely("user"))
         for side in s.family.sides(s):
             if side.name == "item" and self.graph.is_stock_between(side.steps["candidates"], LAST):
                 given[side.steps["similarities"]] = item_similarities.for_batch(batch, side)
@@ -82,10 +81,9 @@ class Shortcuts:
         """Only the best scores go on to be sorted."""
         if not self._only_the_best_count or self.settings.family.ranks_alike(self.settings):
             return narrowed
-        scores = narrowed.own(self._scores)
-        values = {"id": Sql("user_id"), "measure": Sql("score"), "unit": self._unit(narrowed)}
-        best = narrowed.template(
-            "plans/leaders", rows=self._listable(narrowed, scores), n=self.n, **values
+        scores = self._listable(narrowed, narrowed.own(self._scores))
+        best = leaders(
+            self.graph, scores, "user_id", Leaders("score", self.n), self._unit(narrowed)
         )
         best = narrowed.template("plans/as_scores", rows=best.but(staged=True, dense=is_dense))
         return narrowed.giving(**{self._scores: best})
@@ -151,8 +149,8 @@ class Shortcuts:
         parts = [narrowed.template("plans/as_pairs", rows=each) for each in offsets]
         reached = narrowed.template("plans/pruning/both", parts=parts) if parts[1:] else parts[0]
         step = self.settings.family.background(self.settings)
-        leaders = self._leading_pairs(narrowed, step, batch.codes, reached=reached)
-        pairs = narrowed.template("plans/reached_pairs", reached=reached, leaders=leaders)
+        leading = self._leading_pairs(narrowed, step, batch.codes, reached=reached)
+        pairs = narrowed.template("plans/reached_pairs", reached=reached, leaders=leading)
         return narrowed.giving(user_item_pairs=pairs)
 
     def _leading_pairs(

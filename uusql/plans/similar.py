@@ -8,9 +8,11 @@ from uusql.graph.narrowing import Filtered, Narrowed, Wanted
 from uusql.graph.quoting import Sql
 from uusql.graph.relation import Blocks, Relation, slot
 from uusql.graph.steps import Graph
+from uusql.models.family import Leaders
 from uusql.plans.askers import ASKED, ITEMS
 from uusql.plans.batches import MOST_SUBJECTS, block_of, dense_block, most_in_block, with_all_norms
 from uusql.plans.codes import Coded, Codes, on_codes
+from uusql.plans.leaders import leaders
 
 
 @dataclass(frozen=True)
@@ -43,10 +45,8 @@ class Similar:
         near = self._near(
             narrowed, graph.template("plans/unfiltered", rows=narrowed.own(self.step))
         )
-        values = {"rows": near, "id": Sql(self._id), "unit": None}
         is_dense = shape.meet_densely(self.side)
-        best = narrowed.template("plans/leaders", **values, measure=Sql("similarity"), n=self.n)
-        best = best.but(dense=is_dense)
+        best = leaders(graph, near, self._id, Leaders("similarity", self.n)).but(dense=is_dense)
         if codes:
             best = codes.decoded(best, ["similarity", *self._measures])
         most = most_in_block(graph, dense_block(count) if is_dense else MOST_SUBJECTS)

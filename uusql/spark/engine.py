@@ -9,6 +9,7 @@ from uusql.core.result import Result
 from uusql.engines.engine import Frame, Job, Pile
 from uusql.engines.shelf import Make, Shelf
 from uusql.graph.quoting import Sql
+from uusql.graph.traits import Traits
 from uusql.plans.stages import Stage
 from uusql.spark.session import spark_errors
 from uusql.spark.work import Work
@@ -110,7 +111,8 @@ class Spark:
     def __init__(
         self, work: Work, cores: int, block_subjects: int | None, *, takes_codes: bool
     ) -> None:
-        self._work, self._block_subjects, self.takes_codes = work, block_subjects, takes_codes
+        self._work, self._block_subjects = work, block_subjects
+        self.traits = Traits(takes_codes=takes_codes, stores_freely=True)
         self.most_rows = _ROWS_PER_CORE * cores
 
     def rows_in_block(self, statements: int, scans: float) -> int:

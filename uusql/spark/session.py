@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _OLDEST, _NEWEST = (3, 5), (4, 3)
 _OLDEST_CONNECT = (4, 0)  # before that it takes no Arrow table
-_TASKS_PER_CORE = 8
+_TASKS_PER_CORE = 16
 _QUIET = Path(__file__).with_name("log4j2.properties")
 _SETTINGS = {
     # What the SQL means must not depend on the session.
@@ -41,6 +41,8 @@ _SETTINGS = {
     "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes": "8m",
     "spark.sql.adaptive.skewJoin.skewedPartitionFactor": "2",
     "spark.sql.adaptive.forceOptimizeSkewedJoin": "true",
+    # Most sums here have far too many keys for the small table that Spark would try first.
+    "spark.sql.codegen.aggregate.map.twolevel.enabled": "false",
     # These spare a large join a shuffle and a sort.
     "spark.sql.requireAllClusterKeysForCoPartition": "false",
     "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold": "64m",
@@ -111,7 +113,11 @@ def configured(spark: "SparkSession") -> Iterator[int]:
     # A range has a partition for each core, and Spark Connect has no other way to tell.
     cores = spark.sql("SELECT spark_partition_id() FROM range(20000) ORDER BY id DESC").first()
     count = cores[0] + 1 if cores else 1
-    with changed(spark, _SETTINGS | {"spark.sql.shuffle.partitions": str(_TASKS_PER_CORE * count)}):
+    tasks = {
+        "spark.sql.shuffle.partitions": str(_TASKS_PER_CORE * count),
+        "spark.sql.adaptive.coalescePartitions.minPartitionNum": str(2 * count),
+    }
+    with changed(spark, _SETTINGS | tasks):
         yield count
 
 

@@ -83,7 +83,7 @@ class Dataset:
         def make() -> Graph:
             parts = self.facts, self.tables, self.formulas, filters, self.engine.dialect
             graph = model_graph(settings, *parts, takes_back=self.takes_back)
-            return replace(graph, takes_codes=self.engine.takes_codes)
+            return replace(graph, traits=self.engine.traits)
 
         return self.memo.get(("unfitted", settings, filters), make)
 
