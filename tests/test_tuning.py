@@ -69,7 +69,7 @@ def test_a_search_of_a_log_goes_by_time_and_saves_a_trained_winner(cli, monkeypa
         recommender.configure(preset="top-n", max_per="title=1")
     done = cli("tune --model learned --save --plot t.png --format json")
     assert len(done.json) == 2
-    assert "the search split the rest by the ratings from 2020-01-" in done.err
+    assert "the search split the rest by everything from 2020-01-" in done.err
     assert Path("t.png").read_bytes().startswith(b"\x89PNG")
     with Recommender() as recommender:
         stored = recommender.settings()

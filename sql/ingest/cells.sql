@@ -83,6 +83,11 @@ coalesce(
 )
 {%- endmacro %}
 
+{# An amount of money below zero, such as -5, $-5.00, (5.00) or 5,00-. #}
+{% macro is_negative(cell) -%}
+{{ matches('CAST(' ~ cell ~ ' AS STRING)', '^\\D*[-(\u2212].*[1-9]|[1-9].*-$') }}
+{%- endmacro %}
+
 {# Whether a mark is surely decimal (2), could also group thousands, as in 1,250 (1), or is absent. #}
 {% macro mark_evidence(text, mark) -%}
 CASE

@@ -1,5 +1,7 @@
 -- The first row that is labelled as a total. Among ids that are words, such a label may be an id, so
--- it counts only in the last row, or in the only such row if that is the first or has no user.
+-- it counts only in the last row, or in the only such row if that is the first or has no user,
+-- or where its number is larger or less round than any other row's.
+{% set is_uneven %}2 * {{ amount }} <> floor(2 * {{ amount }}){% endset %}
 SELECT
     position,
     concat_ws(', ', {{ cells }}) AS labels
@@ -8,7 +10,9 @@ FROM (
         *,
         min(position) OVER () AS first_position,
         max(position) OVER () AS last_position,
-        count(CASE WHEN is_total THEN 1 END) OVER () AS totals
+        count(CASE WHEN is_total THEN 1 END) OVER () AS totals,
+        max(CASE WHEN NOT is_total THEN {{ amount }} END) OVER () AS highest,
+        count(CASE WHEN NOT is_total AND {{ is_uneven }} THEN 1 END) OVER () AS uneven
     FROM ({{ rows }}) AS parsed
 ) AS placed
 WHERE
@@ -16,6 +20,8 @@ WHERE
     AND (
         {{ anywhere }}
         OR position = last_position
+        OR {{ amount }} > highest
+        OR (uneven = 0 AND {{ is_uneven }})
         OR (totals = 1 AND (position = first_position OR user_cell IS NULL))
     )
 ORDER BY position

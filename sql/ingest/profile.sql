@@ -23,12 +23,6 @@ SELECT
     {% endif %}
     count(CASE WHEN is_total AND fault IS NULL THEN 1 END) AS totals,
     count(CASE WHEN fault IS NULL AND NOT is_empty AND rating IS NULL THEN 1 END) AS unratings,
-    count(CASE
-        {% for role in ('user', 'item') if columns[role].kind == 'text' %}
-        WHEN {{ cells.is_placeholder(role ~ '_cell') }} THEN 1
-        {% endfor %}
-        WHEN FALSE THEN 1
-    END) AS placeholders,
     {% set is_return = 'coalesce(quantity <= 0, FALSE)' | safe if 'quantity' in columns else false %}
     {% if is_log %}
     count(CASE WHEN fault IS NULL AND NOT is_empty AND NOT {{ is_return }} AND user_cell IS NULL THEN 1 END) AS guests,
@@ -41,6 +35,11 @@ SELECT
     count(CASE WHEN lower(event_cell) IN {{ returning }} AND NOT {{ is_return }} THEN 1 END) AS unsigned_returns,
     {% else %}
     0 AS unsigned_returns,
+    {% endif %}
+    {% if 'money' in columns %}
+    count(CASE WHEN {{ cells.is_negative('money_cell') }} AND NOT {{ is_return }} THEN 1 END) AS paid_back,
+    {% else %}
+    0 AS paid_back,
     {% endif %}
     count(rated_at) AS dated,
     min(epoch) AS first_epoch,

@@ -3,10 +3,11 @@
 WITH texts AS (
     SELECT
         {% for role, column in columns.items() %}
-        {% if column.kind == 'text' and role == 'user' and is_log %}
-        -- A database exports a guest as NULL, and all guests must not become one customer.
-        {% set user = cells.cleaned_id(column.sql, padded) %}
-        CASE WHEN NOT {{ cells.is_placeholder(cells.cleaned(column.sql, padded)) }} THEN {{ user }} END AS user_cell,
+        {% if column.kind == 'text' and role in ('user', 'order') and is_log %}
+        -- A database exports a gap as NULL. All guests must not become one customer, nor their lines one order.
+        {% set text = cells.cleaned(column.sql, padded) %}
+        {% set id = cells.cleaned_id(column.sql, padded) if role == 'user' else text %}
+        CASE WHEN NOT {{ cells.is_placeholder(text) }} THEN {{ id }} END AS {{ role | safe }}_cell,
         {% elif column.kind == 'text' and role in ('user', 'item') %}
         {{ cells.cleaned_id(column.sql, padded) }} AS {{ role | safe }}_cell,
         {% elif column.kind == 'text' %}
@@ -119,7 +120,8 @@ SELECT
         {% for role, column in columns.items() if role in ('user', 'item', 'order') and column.kind == 'text' %}
         WHEN {{ cells.is_cut_short(role ~ '_cell') }} THEN 6
         {% if role != 'order' %}
-        WHEN {{ cells.is_error(role ~ '_cell') }} THEN {{ 8 if role == 'user' else 9 }}
+        WHEN {{ cells.is_error(role ~ '_cell') }} OR {{ cells.is_placeholder(role ~ '_cell') }}
+            THEN {{ 8 if role == 'user' else 9 }}
         {% endif %}
         {% endfor %}
         WHEN is_missing THEN NULL

@@ -153,4 +153,5 @@ def search(
     """
     with connection.read(sample_unasked=output.is_text) as recommender:
         result = recommender.search(" ".join(words), n, **output.shown)
-    show(result, output, wording.found)
+        counting = "user" if recommender.settings().implicit else "rating"
+    show(result, output, partial(wording.found, counting=counting))

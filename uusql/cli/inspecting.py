@@ -33,8 +33,11 @@ def info(*, output: Output, connection: Connection) -> None:
     settings = facts.pop("settings")
 
     def as_text(_: Result) -> Iterator[str]:
-        yield from (f"{name}: {facts[name]:,}" for name in ("ratings", "users", "items"))
-        if facts["feedback"] == "implicit":
+        is_log = facts["feedback"] == "implicit"
+        counts = {"events": "events", "pairs": "ratings"} if is_log else {"ratings": "ratings"}
+        for word, name in (counts | {"users": "users", "items": "items"}).items():
+            yield f"{word}: {facts[name]:,}"
+        if is_log:
             yield "feedback: implicit"
         elif facts["ratings"]:
             yield f"scale: {facts['lowest']:g} to {facts['highest']:g}"

@@ -56,9 +56,9 @@ def similar(result: Result, heading: str) -> Iterator[str]:
         yield line
 
 
-def found(result: Result) -> Iterator[str]:
+def found(result: Result, counting: str) -> Iterator[str]:
     for row in result:
-        yield f"{named(row.item_id, row.title)}: {counted(row.rating_count, 'rating')}"
+        yield f"{named(row.item_id, row.title)}: {counted(row.rating_count, counting)}"
 
 
 def explanation(result: Result, settings: Settings) -> Iterator[str]:

@@ -51,6 +51,16 @@ def _is_word(text: str) -> bool:
     return any(token.isalpha() for token in _TOKEN.findall(text))
 
 
+def refuse_count_line(lists: Lists, label: str) -> None:
+    """Some formats open with the number of their lines, and perhaps of their items."""
+    line, owner, items = next(iter(lists()), (0, "", []))
+    cells = [owner, *items] if owner else items
+    if items and len(cells) <= 3 and all(map(str.isdecimal, cells)):
+        below = sum(1 for _ in lists()) - 1
+        if below > 3 and cells[0] == str(below):
+            raise InputError("maybe_count_line", label=label, line=line, text=cells[0])
+
+
 def refuse_possible_title(lists: Lists, label: str, *, is_spaced: bool) -> None:
     """Among items that are words, a title shows only in that no other line has any part of it."""
     line, owner, items = next(iter(lists()), (0, "", []))

@@ -52,7 +52,7 @@ def with_event_columns(
     chosen = dict(chosen)
     _find_named(table, chosen, [role for role in EVENT_ROLES if role not in options.columns()])
     # Beside a rating, a title is as likely a review's.
-    if "rating" not in chosen and (titles := _best_named(table, chosen, "title")):
+    if "rating" not in chosen and (titles := best_named(table, chosen, "title")):
         chosen["title"] = titles[0]
     return chosen
 
@@ -130,14 +130,14 @@ def _look_like_ratings(values: list[str]) -> bool:
     return bool(values) and all(re.fullmatch(r"-?(10|\d)([.,]\d+)?", value) for value in values)
 
 
-def _best_named(table: Table, chosen: dict[str, int], role: str) -> list[int]:
+def best_named(table: Table, chosen: dict[str, int], role: str) -> list[int]:
     ranks = {i: rank for i in _free(table, chosen) if (rank := names.rank(table.name(i), role))}
     return [index for index, rank in ranks.items() if rank == min(ranks.values())]
 
 
 def _find_named(table: Table, chosen: dict[str, int], roles: list[str]) -> None:
     for role in roles:
-        best = _best_named(table, chosen, role)
+        best = best_named(table, chosen, role)
         if role == "time" and len(best) > 1:  # what has happened has a time in every row
             best = [i for i in best if len(table.values(i)) == len(table.sample)] or best
         if len(best) > 1:
@@ -186,7 +186,8 @@ def _refuse_unnamed_rating(table: Table, free: list[int]) -> None:
     for index in free:
         name, values = table.name(index), table.values(index)
         known = any(
-            names.rank(name, role) for role in ("other", "user", "item", "time", *EVENT_ROLES)
+            names.rank(name, role)
+            for role in ("other", "money", "user", "item", "time", *EVENT_ROLES)
         )
         ending = r"(id|price|total|amount|number|quantity|zip|phone)$"
         known |= re.search(ending, names.plain(name)) is not None

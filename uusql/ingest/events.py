@@ -6,6 +6,7 @@ DuckDB and Spark share this: it needs only a way to run a query.
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 from uusql.core.errors import InputError
@@ -14,6 +15,7 @@ from uusql.core.wording import Note
 from uusql.graph.quoting import Sql, listed, literal
 from uusql.graph.render import render
 from uusql.ingest import names
+from uusql.ingest.columns import best_named
 from uusql.ingest.options import EVENT_ROLES, ROLES, ReadOptions
 from uusql.ingest.table import Table
 
@@ -59,10 +61,10 @@ class Profile(NamedTuple):
     points: int | None
     totals: int
     unratings: int
-    placeholders: int
     guests: int
     returns: int
     unsigned_returns: int
+    paid_back: int
     dated: int
     first_epoch: float | None
     last_epoch: float | None
@@ -110,9 +112,7 @@ class Events:
             self._refuse_total()
         if self.unsure_dates:
             self._check_date_order()
-        if (count := self.profile.unsigned_returns) and self.options.event is None:
-            about = {"label": self.table.label, "column": self.name("event")}
-            raise InputError("unsigned_returns", count=count, **about)
+        self._refuse_unsigned_returns()
 
     @property
     def text_users(self) -> bool:
@@ -150,7 +150,7 @@ class Events:
         return replace(self, chosen=chosen, is_log=False)
 
     def name(self, role: str) -> str:
-        return self.table.name(self.chosen[role]) if role in self.chosen else role
+        return self.table.name(self._read[role]) if role in self._read else role
 
     def ask_date_order(self) -> NoReturn:
         place, _, cells = self._first("day_first <> month_first")
@@ -176,13 +176,20 @@ class Events:
         return "quantity" if "quantity" in self.chosen else "rating"
 
     def _columns(self) -> dict[str, Column]:
-        return {role: self._column(role) for role in (*ROLES, *self.chosen)}
+        return {role: self._column(role) for role in (*ROLES, *self._read)}
+
+    @cached_property
+    def _read(self) -> dict[str, int]:
+        """The chosen columns and, to see returns that only it shows, a log's column of money."""
+        is_asked = self.is_log and self.options.quantity is None
+        money = best_named(self.table, self.chosen, "money") if is_asked else []
+        return self.chosen | ({"money": money[0]} if money else {})
 
     def _column(self, role: str) -> Column:
-        if role not in self.chosen:
+        if role not in self._read:
             absent = {"rating": "1e0", "time": "CAST(NULL AS BIGINT)"}
             return Column(Sql(absent.get(role, "0")), "number")
-        name, kind = f"c{self.chosen[role]}", self.table.types[self.chosen[role]].upper()
+        name, kind = f"c{self._read[role]}", self.table.types[self._read[role]].upper()
         is_integer = re.fullmatch(r"U?(TINYINT|SMALLINT|INT|INTEGER)|BIGINT", kind)
         if is_integer or (kind == "DOUBLE" and role in ("rating", "time", "quantity")):
             return Column(Sql(name), "number")
@@ -279,9 +286,23 @@ class Events:
         ids = [self.table.values(self.chosen[role]) for role in roles]
         cells = Sql(", ".join(f"{role}_cell" for role in roles))
         values = {"rows": self._rows(True), "anywhere": all(map(names.are_codes, ids))}
+        values["amount"] = Sql(self._amount)
         query = render("ingest/first_total", self.dialect, cells=cells, **values)
         for position, labels in self.run(query):
             raise InputError("closing_total", place=self._place(position), labels=labels)
+
+    def _refuse_unsigned_returns(self) -> None:
+        label = self.table.label
+        if (count := self.profile.unsigned_returns) and self.options.event is None:
+            raise InputError(
+                "unsigned_returns", count=count, label=label, column=self.name("event")
+            )
+        if self.profile.paid_back and self.options.event is None:
+            values = {"rows": self._rows(False), "has_quantity": "quantity" in self.chosen}
+            if count := self.run(render("ingest/paid_back", self.dialect, **values))[0][0]:
+                kept = self.name("quantity") if "quantity" in self.chosen else "none"
+                about = {"label": label, "column": self.name("money"), "kept": kept}
+                raise InputError("paid_back", count=count, **about)
 
     def _check_ratings(self) -> None:
         profile = self.profile

@@ -36,6 +36,7 @@ def as_pairs(file: File, options: ReadOptions, work: Path) -> Pairs:
     skip = max(titles, default=0)
     head = list(filter(str.strip, head[skip:]))
     lists = partial(_lists, file, head, skip, has_ids)
+    captions.refuse_count_line(lists, file.label)
     captions.refuse_possible_title(lists, file.label, is_spaced=_delimiter(head) == " ")
 
     path, lines = temporary(work), array("L")

@@ -28,10 +28,11 @@ _NAMES = {
         feedbacktype transactiontype | action interaction type""",
     "title": """productname itemname lineitemname producttitle itemtitle artikelname | description
         productdescription itemdescription bezeichnung artikelbezeichnung | title""",
+    "money": """amount total linetotal lineamount netamount totalamount totalprice revenue sales
+        betrag umsatz montant importe | price unitprice lineitemprice preis prix precio""",
     # Numbers that stand beside purchases and clicks, and are no ratings.
-    "other": """id index row unnamed0 price unitprice amount total cost revenue discount orderline
-        duration weight year age zip postcode store category preis betrag prix precio shipping tax
-        taxes""",
+    "other": """id index row unnamed0 cost discount orderline duration weight year age zip postcode
+        store category shipping tax taxes""",
 }
 _RANKS = {
     role: {name: rank for rank, group in enumerate(names.split("|")) for name in group.split()}
@@ -67,7 +68,7 @@ def plain(name: str) -> str:
 def rank(name: str, role: str) -> tuple[int, int] | None:
     """How well a column's name fits a role; the lower the better, and None for not at all."""
     name, ranks = plain(name), _RANKS[role]
-    if role in ("rating", "time", "quantity", "event", "title"):
+    if role in ("rating", "time", "quantity", "event", "title", "money"):
         if role == "time" and name not in ranks and re.search(_ANY_TIME, name):
             return 1, 1
         if role == "quantity" and name not in ranks and re.fullmatch(_ANY_QUANTITY, name):

@@ -8,7 +8,7 @@ from uusql.ingest.columns import choose, with_event_columns
 from uusql.ingest.events import Events, Run
 from uusql.ingest.options import EVENT_ROLES, ReadOptions
 from uusql.ingest.scales import Range, check_values
-from uusql.ingest.shapes import refuse_groups, refuse_lists
+from uusql.ingest.shapes import refuse_groups, refuse_lists, refuse_short_lists
 from uusql.ingest.sources import Reader, Source
 from uusql.ingest.table import Table
 from uusql.ingest.wide import long_form
@@ -53,6 +53,8 @@ def checked(
     else:
         if not options.columns():
             refuse_lists(table)
+        if not (options.columns() or options.scale or known):
+            refuse_short_lists(table)
         refuse_groups(table)
         chosen = choose(table, options, ("user", "item"), ("rating", "time"))
 

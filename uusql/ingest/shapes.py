@@ -3,13 +3,16 @@
 import re
 from collections import Counter
 from itertools import pairwise
+from statistics import median
 
 from uusql.core.errors import InputError
 from uusql.core.wording import Note
 from uusql.ingest import names
+from uusql.ingest.layout import SAMPLE_LINES
 from uusql.ingest.table import Table
 
 _IDS = r"\[.+,.+\]|\d+([ ,;|] ?\d+){2,}"
+_HIGHEST_STARS = 10
 
 
 def refuse_lists(table: Table) -> None:
@@ -34,6 +37,20 @@ def refuse_lists(table: Table) -> None:
     listing = rf"{_IDS}|.+[,;|].+" if is_plural else _IDS
     if is_ragged or sum(bool(re.fullmatch(listing, cell)) for cell in lasts) > len(lasts) / 2:
         raise InputError("looks_like_lists", label=table.label, wide=Note("maybe_wide"))
+
+
+def refuse_short_lists(table: Table) -> None:
+    """Lists of two or three numbers fill the columns of ratings, so only their values tell."""
+    rows = [row[:3] for row in table.sample if len(row) > 2]
+    if table.header or not table.delimiter or len(rows) < 4:
+        return
+    if not all(item.isdecimal() and third.isdecimal() and item != third for _, item, third in rows):
+        return
+    items, thirds = ([int(row[index][:18]) for row in rows] for index in (1, 2))
+    are_alike = all(min(a) <= median(b) <= max(a) for a, b in ((items, thirds), (thirds, items)))
+    have_a_line_each = len({row[0] for row in rows}) == len(rows) < SAMPLE_LINES / 2
+    if are_alike and (max(thirds) > _HIGHEST_STARS or have_a_line_each):
+        raise InputError("maybe_lists", label=table.label)
 
 
 def _has_no_gap(row: list[str], filled: int) -> bool:

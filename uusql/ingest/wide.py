@@ -28,6 +28,9 @@ class Line(NamedTuple):
     high: float
     lowest: float
     highest: float
+    is_top: bool
+    """Whether each of its cells is the highest of the line that it crosses."""
+    is_bottom: bool
 
     @property
     def is_even(self) -> bool:
@@ -108,12 +111,16 @@ def _odd(lines: list[Line], options: ReadOptions, holds_counts: bool) -> list[st
     are_even = sum(line.is_even for line in lines) >= mostly
     are_numbered = sum(names.is_number(line.label) for line in lines) >= mostly
 
-    extremes = {"min", "max"}  # alone, Max is a name
+    extremes = {"min", "max"}  # alone, Max may be a name
     has_extremes = extremes <= {names.plain(line.label) for line in lines}
 
     def is_odd(line: Line) -> bool:
-        if has_extremes and names.plain(line.label) in extremes:
-            return True
+        if (name := names.plain(line.label)) in extremes:
+            holds_them = line.filled == line.cells and (
+                line.is_top if name == "max" else line.is_bottom
+            )
+            if has_extremes or holds_them:
+                return True
         if names.is_summary(line.label) or names.is_trait(line.label):
             return True
         # A summary or a trait has few gaps.

@@ -79,6 +79,7 @@ class Changing(Asking):
         fitted = meta.weights if meta.has_weights_for(meta.settings()) else None
         info["fitted_at"] = fitted and fitted["fitted_at"]
         info["events_since"] = fitted and max(0, events - fitted["events"])
+        info["events"] = None if meta.facts.has_ratings else events
         return info | {"format": meta.format, "settings": dict(meta.settings())}
 
     def sql(self, query: str, parameters: object = None) -> Result:

@@ -86,8 +86,6 @@ class LoadSummary:
                 notes.append(Note("zeros_count"))
             if events.unsure_dates:
                 notes.append(Note("dates_left_out"))
-        if count := sum(events.profile.placeholders for events in inputs):
-            notes.append(Note("placeholder_ids", count=count))
         if count := sum(events.profile.unratings for events in inputs):
             notes.append(Note("took_back", count=count))
         self.notes += dict.fromkeys(notes)
