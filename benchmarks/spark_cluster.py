@@ -13,15 +13,17 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import duckdb
 from environment import WORK, print_table, ratings_csv
 
 from uusql import Recommender
-from uusql.spark import export, train
+from uusql.spark import export, session, train
 from uusql.spark.session import spark_session
 
 OUT, LOCAL = str(WORK / "spark-out"), WORK / "duckdb-out.parquet"
+BROADCAST = "spark.sql.autoBroadcastJoinThreshold"
 # A user has about ten events, all in one aisle of 100 items. The aisles grow in number.
 SHOP = """
 WITH visits AS (
@@ -140,11 +142,13 @@ def equality(spark) -> None:
 
 
 def learned(spark) -> None:
+    """The last row is planned as a far larger job would be, which cannot broadcast its weights."""
     rows = []
-    for events in (10**6, 10**7):
+    for events, settings in ((10**6, {}), (10**7, {}), (10**6, {BROADCAST: "256k"})):
         source = shop(events)
         local = on_duckdb(source)
-        spent = cost(spark, partial(export, spark, source.as_uri(), OUT, force=True))
+        with patch.dict(session._SETTINGS, settings):
+            spent = cost(spark, partial(export, spark, source.as_uri(), OUT, force=True))
         check(f"{events:,} events: {local:.0f} s, {spent}")
         figures = f"{local:.0f} s", f"{spent.seconds:.0f} s", f"{spent.seconds / local:.1f}"
         rows.append([f"{events:,}", *figures, f"{spent.shuffled / 2**20:,.0f} MiB"])

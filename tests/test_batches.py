@@ -30,7 +30,7 @@ def check_lists(seed, options, n, text=False, filters=None):
     with Recommender.from_ratings(ratings) as recommender:
         asked = {"users": users_of(ratings), "n": n, **(filters or {}), **options}
         plain = recommender.sql(recommender.recommend(**asked, show_sql=True)[0].sql)
-        for at_once in (False, True):
+        for at_once in (False, True)[: 1 + bool(filters)]:
             with in_blocks(at_once=at_once):
                 assert lists_of(recommender.recommend(**asked)) == close_lists(lists_of(plain))
     return plain

@@ -88,6 +88,7 @@ def test_pruning_keeps_most_candidates_from_being_sorted(monkeypatch, options):
         return table
 
     monkeypatch.setattr(DuckFrame, "local", counting)
+    monkeypatch.setattr("uusql.plans.lists.MEDIUM_JOB", 0)
     recommender.recommend(users, **options)
     candidates = recommender.recommend(users, show_sql=True, **options)[0].sql.split(
         "), neighbors AS"

@@ -9,7 +9,8 @@ from tests.support import close_lists, lists_of, made_ratings, variant_id
 from uusql import Recommender
 from uusql.engines.session import Session
 from uusql.tasks import kept_lists
-from uusql.tasks.edit import Event, Post
+from uusql.tasks.edit import Post
+from uusql.tasks.given_events import Event
 
 USERS = [str(user) for user in range(40)]
 TIMELESS = {"trend": 0}

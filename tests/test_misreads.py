@@ -38,7 +38,11 @@ def test_the_advice_gives_the_right_pairs(text, advice, options, pairs):
 @pytest.mark.parametrize(
     ("text", "options", "code"),
     [
-        ("40 120 120\n" + "".join(f"{n // 3} {n} {n % 5 + 1}\n" for n in range(120)), {}, "count_line"),
+        (
+            "40 120 120\n" + "".join(f"{n // 3} {n} {n % 5 + 1}\n" for n in range(120)),
+            {},
+            "count_line",
+        ),
         ("5 4\n" + SHORT_LISTS, {"layout": "lists"}, "maybe_count_line"),
         ("5\n" + SHORT_LISTS, {"layout": "baskets"}, "maybe_count_line"),
         (WORDS.format("Total,tea,11"), {}, "closing_total"),

@@ -78,7 +78,9 @@ def test_the_hybrid_scores_few_pairs_of_sparse_data(monkeypatch):
 
     def counting(frame, name, sql):
         table = local(frame, name, sql)
-        scored.extend(frame.rows(f"SELECT count(*) FROM {table}")[0] * name.endswith("bias_scores"))
+        scored.extend(
+            frame.rows(f"SELECT count(*) FROM {table}")[0] * name.endswith("hybrid_scores")
+        )
         return table
 
     monkeypatch.setattr(DuckFrame, "local", counting)

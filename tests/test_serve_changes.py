@@ -18,7 +18,8 @@ from tests.servers import Server, reply_on, wait_until
 from tests.support import SMALL
 from uusql import Recommender
 from uusql.store import receipts
-from uusql.tasks.edit import Event, Post
+from uusql.tasks.edit import Post
+from uusql.tasks.given_events import Event
 
 WAITING = 'uusql_waiting_requests{queue="writes"}'
 COMMITS = 'uusql_batch_requests_count{queue="writes"}'

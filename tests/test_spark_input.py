@@ -71,6 +71,21 @@ def test_a_rating_with_a_letter(read, file_of):
         read(file_of("bob,jam,4d,\n"))
 
 
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("user,item,rating\nann,tea,4\nTotal,tea,11\nbob,jam,5\n", "closing_total"),
+        ("user,item,rating\nann,tea,4\nNULL,tea,1\n", "bad_row"),
+        ("customer,sku,amount\nann,tea,$4\nann,tea,-$4\n", "paid_back"),
+    ],
+)
+def test_a_row_that_is_not_what_it_seems(read, text, code):
+    duckdb.read_csv(str(saved("r.csv", text)), all_varchar=True).write_parquet("r.parquet")
+    with pytest.raises(InputError) as refused:
+        read(Path("r.parquet"))
+    assert refused.value.code == code
+
+
 def test_times_and_texts(read, file_of):
     lines = """bob,x${y}z,2,3-Mar-98
 bob,007,3,3 Mar 2020 10:00

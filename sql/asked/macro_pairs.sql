@@ -1,6 +1,6 @@
--- One row is the user and an item asked about, numbered by item id.
+-- One row is the user and an item asked about.
 SELECT
-    row_number() OVER (ORDER BY {{ id_order('CAST(asked.shown_item AS STRING)', true) }}) AS position,
+    users.position,
     users.shown_user,
     asked.shown_item,
     users.user_id,

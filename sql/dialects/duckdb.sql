@@ -78,6 +78,9 @@ CASE WHEN {{ value | safe }} < 1e-8 THEN {{ value | safe }} ELSE ln(1 + {{ value
 {# Some rows, with a column that is worked out once, however many rows a join makes of each. #}
 {% macro worked_out(rows, column) %}{{ rows }}{% endmacro %}
 
+{# Ends a query whose table should have the rows of one value of a column side by side. #}
+{% macro clustered_by(column) %}{% endmacro %}
+
 {# An aggregate: the n-th highest value or, of fewer, the lowest. #}
 {% macro least_of_highest(value, n) -%}
 list_min(max({{ value | safe }}, {{ n }}))

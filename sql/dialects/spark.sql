@@ -93,6 +93,9 @@ log1p({{ value | safe }})
 (SELECT * FROM {{ rows }} WHERE {{ column | safe }} IS NOT NULL)
 {%- endmacro %}
 
+{# A broadcast table keeps its order, and a look-up of scattered rows would miss the cache for each. #}
+{% macro clustered_by(column) %} CLUSTER BY {{ column | safe }}{% endmacro %}
+
 {% macro least_of_highest(value, n) -%}
 array_min(slice(sort_array(collect_list({{ value | safe }}), FALSE), 1, max({{ n }})))
 {%- endmacro %}

@@ -26,4 +26,4 @@ LEFT JOIN {{ own('user_means') }} AS means ON asked.user_id = means.user_id
 LEFT JOIN {{ own(gaps) }} AS gaps ON asked.user_id = gaps.user_id AND asked.item_id = gaps.item_id
 {% endif %}
 {% endif %}
-ORDER BY asked.position
+ORDER BY asked.position{% if not with_position %}, {{ id_order('CAST(asked.shown_item AS STRING)', true) }}{% endif %}

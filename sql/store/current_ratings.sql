@@ -10,7 +10,7 @@ SELECT
     max(rated_at) AS rated_at
     {% endif %}
 {% if counted is defined %}
-FROM {{ counted }} AS counted
+FROM {{ counted if facts.has_ratings else spread(counted, 'user_id') }} AS counted
 {% else %}
 FROM ({{ include('store/counted_events', facts=facts, events=events) }}) AS counted
 {% endif %}

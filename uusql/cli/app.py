@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from uusql.cli import asking, changing, exporting, inspecting, measuring, modelling, serving
-from uusql.cli.options import expanded
+from uusql.cli.expansion import expanded
 from uusql.version import __version__
 
 COMMANDS: dict[str, dict[str, Callable[..., None]]] = {

@@ -15,6 +15,7 @@ from uusql.cli.formats import print_lines, show
 from uusql.cli.options import AnswerOutput, By, Connection, ItemFilters, Model
 from uusql.cli.spark import Cluster
 from uusql.core.errors import UsageError
+from uusql.tasks.exporting.export import check_similar
 
 
 def export(
@@ -55,12 +56,8 @@ def export(
 
     Example: uusql export lists.parquet --preset top-n
     """
-    if similar and (users or show_sql):
-        raise UsageError("similar_and_users")
-    if similar == "user" and filters != ItemFilters():
-        raise UsageError("filters_need_items")
-    if by and not similar:
-        raise UsageError("by_needs_similar")
+    is_filtered = filters != ItemFilters()
+    check_similar(similar, by, has_users=bool(users or show_sql), is_filtered=is_filtered)
     if format and out != "-":
         raise UsageError("format_needs_stdout")
     asked = {**model, **({} if similar == "user" else vars(filters))}
@@ -78,7 +75,7 @@ def export(
         if table or not out or out == "-":
             raise UsageError("spark_needs_folder")
         if cluster.weights:
-            if users or similar or filters != ItemFilters():
+            if users or similar or is_filtered:
                 raise UsageError("weights_are_no_lists")
             count = cluster.train(connection, out, {"force": force, **model})
             print_lines([f"wrote {count:,} weights to {out}"])

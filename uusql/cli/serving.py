@@ -11,10 +11,9 @@ from typer import Argument, BadParameter, Option
 from uusql.cli import terminal
 from uusql.cli.formats import print_lines
 from uusql.cli.options import Connection
+from uusql.core import durations
 from uusql.core.errors import UsageError, UusqlError
 from uusql.store.database import default_path
-
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
 def serve(
@@ -87,7 +86,6 @@ def _named(assignments: list[str]) -> dict[str, str]:
 
 
 def _seconds(period: str) -> float:
-    parts = re.fullmatch(r"(\d+(?:\.\d+)?)\s*([smhd])", period.strip().lower())
-    if not parts or not float(parts[1]):
-        raise UsageError("not_a_period", value=period)
-    return float(parts[1]) * _SECONDS[parts[2]]
+    if length := durations.seconds(period, ("s", "m", "h", "d")):
+        return length
+    raise UsageError("not_a_period", value=period)

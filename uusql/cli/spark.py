@@ -9,6 +9,7 @@ from uusql.cli.options import Connection, option
 from uusql.core.errors import UsageError
 from uusql.engines.instance import size_in_bytes
 from uusql.ingest.options import ReadOptions
+from uusql.models.setting import as_bool
 from uusql.tasks.exporting.export import ExportSummary
 
 
@@ -75,10 +76,10 @@ class Cluster:
             name = name.replace("-", "_")
             if name not in known:
                 raise UsageError("bad_load_option", given=assignment, names=known)
-            if name == "missing":
+            if name in ("missing", "ignore"):
                 reading[name] = [*reading.get(name, []), value]
             elif name in ("skip_bad_rows", "implicit"):
-                reading[name] = value.lower() != "false"
+                reading[name] = as_bool(name, value or "true")
             else:
                 reading[name] = value.split(",") if name == "scale" else value
         return reading

@@ -7,11 +7,12 @@ from uusql.ingest.advice import without_options
 from uusql.ingest.columns import choose, with_event_columns
 from uusql.ingest.events import Events, Run
 from uusql.ingest.options import EVENT_ROLES, ReadOptions
-from uusql.ingest.scales import Range, check_values
+from uusql.ingest.scales import check_values
 from uusql.ingest.shapes import refuse_groups, refuse_lists, refuse_short_lists
 from uusql.ingest.sources import Reader, Source
 from uusql.ingest.table import Table
 from uusql.ingest.wide import long_form
+from uusql.store.ratings import SeenScale, seen_scale
 
 EMPTY = ("empty_input", "no_rows_given", "no_rows", "only_header")
 """The codes of the errors about an input that has no rows at all."""
@@ -23,13 +24,9 @@ def read_ratings(
 ) -> Events:
     """Ratings or events to set beside those of the reader's database."""
     table, run = reader.table(source, options), reader.session.rows
-    known = stored_range(run) if reader.database.meta.facts.has_ratings else (-inf, inf)
+    has_ratings = reader.database.meta.facts.has_ratings
+    known = seen_scale(reader.session) if has_ratings else SeenScale(-inf, inf, 0)
     return checked(table, options, run, implicit=implicit, known=known)
-
-
-def stored_range(run: Run) -> Range | None:
-    low, high = run("SELECT min(rating), max(rating) FROM ratings")[0]
-    return None if low is None else (low, high)
 
 
 def checked(
@@ -38,7 +35,7 @@ def checked(
     run: Run,
     dialect: str = "duckdb",
     implicit: bool | None = None,
-    known: Range | None = None,
+    known: SeenScale | None = None,
 ) -> Events:
     """A table without ratings is a log. So is one with equal ratings, unless `implicit` says.
 
@@ -71,7 +68,7 @@ def checked(
     if not events.is_log and (stated := [role for role in EVENT_ROLES if role in chosen]):
         raise UsageError("event_column_with_ratings", role=stated[0], label=table.label)
     low, high = events.profile.lowest or 0, events.profile.highest or 0
-    if not (events.is_log or options.scale or (known and known[0] <= low <= high <= known[1])):
+    if not (events.is_log or options.scale or (known and known.low <= low <= high <= known.high)):
         check_values(events, is_stated=options.rating is not None or implicit is False)
     return events
 

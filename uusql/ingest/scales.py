@@ -32,7 +32,8 @@ def check_values(events: Events, *, is_stated: bool) -> None:
     query = render("ingest/spread", events.dialect, events=rows, low=low, high=high)
     count, at_low, small, fractions, second_low, second_high = events.run(query)[0]
     table, index = events.table, events.chosen["rating"]
-    if not table.header and table.values(index)[:1] == [str(count - 1)] and high > 2 * second_high:
+    counts_the_rows = high == count - 1 > max(10, 2 * second_high)
+    if counts_the_rows and not table.header and table.values(index)[:1] == [str(count - 1)]:
         raise InputError("count_line", label=table.label, place=table.place(1), count=count - 1)
     about = {"label": table.label, "name": events.name("rating"), "low": low, "high": high}
 

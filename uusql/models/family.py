@@ -54,6 +54,8 @@ class Pass:
     leaders: Mapping[str, Leaders] = field(default_factory=dict)
     most_rows: int = 0
     """For each item, where that is fewer than there are items."""
+    read_by: str = ""
+    """The column by which lists look its rows up."""
     is_large: bool = False
     """Where tables take memory, each later pass makes its own block of this step instead."""
 

@@ -89,7 +89,13 @@ class Learned(Family):
             Pass("item_gram", "item_id", "Comparing items", is_large=True),
             Pass("fitted_neighbors", "item_id", "Finding neighbors", nearest),
             Pass("guess_products", "neighbor_id", "Comparing neighbors"),
-            Pass("item_weights", "item_id", "Fitting weights", most_rows=s.neighbors),
+            Pass(
+                "item_weights",
+                "item_id",
+                "Fitting weights",
+                most_rows=s.neighbors,
+                read_by="neighbor_id",
+            ),
         ]
 
     def rows(self, s: Any, shape: Shape) -> tuple[float, float]:

@@ -56,6 +56,9 @@ REPEAT_WEIGHT = Setting(
 )
 
 
+FILTERS = ("where", "min_ratings", "allow", "exclude")
+
+
 @dataclass(frozen=True)
 class Filters:
     """Which items may appear in a list. The ids of `allow` and `exclude` come in slots."""

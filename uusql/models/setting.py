@@ -6,9 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from uusql.core import durations
 from uusql.core.errors import UsageError
-
-_DAYS = {"h": 1 / 24, "d": 1, "w": 7, "y": 365}
 
 
 @dataclass(frozen=True)
@@ -42,15 +41,20 @@ class Setting:
         if self.choices:
             return one_of(self.name, value, self.choices)
         if isinstance(self.default, bool):
-            if text not in ("true", "on", "yes", "1", "false", "off", "no", "0"):
-                raise UsageError("not_true_or_false", name=self.name, value=value)
-            return text in ("true", "on", "yes", "1")
+            return as_bool(self.name, value)
         low, high = self.within
         whole, number = isinstance(self.default, int), _number(text)
         if not low <= number <= high or (whole and not number.is_integer()):
             code = "not_a_whole_number_within" if whole else "not_a_number_within"
             raise UsageError(code, name=self.name, low=low, high=high, value=value)
         return int(number) if whole else number
+
+
+def as_bool(name: str, value: Any) -> bool:
+    text = str(value).strip().lower()
+    if text not in ("true", "on", "yes", "1", "false", "off", "no", "0"):
+        raise UsageError("not_true_or_false", name=name, value=value)
+    return text in ("true", "on", "yes", "1")
 
 
 def one_of(name: str, value: Any, choices: tuple[str, ...]) -> str:
@@ -60,12 +64,12 @@ def one_of(name: str, value: Any, choices: tuple[str, ...]) -> str:
 
 
 def days(duration: str) -> float:
-    return _number(duration[:-1]) * _DAYS.get(duration[-1:], math.nan)
+    return (durations.seconds(duration, ("h", "d", "w", "y")) or 0) / 86400
 
 
 def parse_duration(name: str, value: Any) -> str:
     text = re.sub(r"\s", "", str(value).lower())
-    if not 0 < days(text) < math.inf:
+    if not days(text):
         raise UsageError("not_a_duration", name=name, value=value)
     return text
 

@@ -44,6 +44,8 @@ def fitted_in_blocks(graph: Graph, settings: Settings, shape: Shape) -> Relation
         rows = in_block.own(each.step)
         if each.step == family.fitted and codes:
             rows = codes.decoded(rows, rows.columns[2:]).like(rows)
+        if each.read_by:
+            rows = graph.template("plans/clustered", rows=rows, column=each.read_by).like(rows)
         is_dense = meet_densely and not each.most_rows
         most = most_in_block(graph, dense_block(shape.items) if is_dense else MOST_SUBJECTS)
         rows = rows.but(name=each.step, dense=is_dense, passing=each.step != family.fitted)

@@ -10,6 +10,7 @@ from uusql.core.errors import UusqlError
 from uusql.core.progress import Progress, silent
 from uusql.engines.instance import Instance
 from uusql.ingest.sources import Reader
+from uusql.models.lists import FILTERS
 from uusql.models.settings import Settings, normalized
 from uusql.store.database import Database, default_path
 from uusql.tasks import checks, train
@@ -18,7 +19,6 @@ from uusql.tasks.live import Live
 from uusql.tasks.request import Request
 
 File = str | PathLike[str]
-_FILTERS = ("where", "min_ratings", "allow", "exclude")
 
 
 class Base:
@@ -60,7 +60,7 @@ class Base:
         """One state of the database, under settings that may include `step` and the filters."""
         options = dict(options)
         steps = options.pop("step", None)
-        filters = {name: options.pop(name, None) for name in _FILTERS if filtered}
+        filters = {name: options.pop(name, None) for name in FILTERS if filtered}
         if filters.get("where") or options.get("repeats_where") or steps:
             self._database.need_views()
         with self._live.reading(steps) as dataset:

@@ -13,7 +13,7 @@ from uusql.recommender.asking import Asking
 from uusql.recommender.base import File
 from uusql.tasks import showing
 from uusql.tasks.answers import Answers
-from uusql.tasks.exporting.export import Export, ExportSummary, Target
+from uusql.tasks.exporting.export import Export, ExportSummary, Target, check_similar
 from uusql.tasks.exporting.targets import FileTarget, TableTarget
 from uusql.tasks.request import IdList
 
@@ -94,8 +94,7 @@ class Exporting(Asking):
     def _similar_options(
         self, kind: str, options: dict[str, Any], by: str | None
     ) -> dict[str, Any]:
-        if kind not in ("user", "item"):
-            raise UsageError("not_a_choice", name="similar", choices=("user", "item"), value=kind)
+        check_similar(str(kind), by)
         return self._comparing(kind, options, by)
 
     @contextmanager

@@ -14,7 +14,7 @@ from pydantic import (
 
 from uusql.core.ids import as_text
 from uusql.server import limits
-from uusql.tasks import edit
+from uusql.tasks import given_events
 
 
 def _trimmed(value: object) -> object:
@@ -104,8 +104,8 @@ class Event(Form):
     order_id: Id | None = None
     event: Text | None = Field(None, description="Its kind, such as view or purchase.")
 
-    def stored(self) -> edit.Event:
-        return edit.Event(**vars(self))
+    def stored(self) -> given_events.Event:
+        return given_events.Event(**vars(self))
 
 
 class Answer(BaseModel):

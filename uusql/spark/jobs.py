@@ -16,6 +16,7 @@ from uusql.graph.relation import Relation, table
 from uusql.graph.render import render
 from uusql.ingest.sources import Reader, Source
 from uusql.models import FAMILIES
+from uusql.models.lists import FILTERS
 from uusql.models.settings import Settings, comparing, normalized, resolve
 from uusql.spark.engine import Spark, SparkFrame, SparkShelf
 from uusql.spark.inputs import Data, Inputs, empty_database
@@ -26,7 +27,7 @@ from uusql.store.state import PARTS
 from uusql.tasks import checks
 from uusql.tasks.answers import similarity_step
 from uusql.tasks.dataset import Dataset
-from uusql.tasks.exporting.export import Export, ExportSummary
+from uusql.tasks.exporting.export import Export, ExportSummary, check_similar
 from uusql.tasks.live import Live
 from uusql.tasks.request import IdList, Request
 from uusql.tasks.train import fitted
@@ -35,7 +36,6 @@ from uusql.tasks.weights import ABOUT
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
-_FILTERS = ("where", "min_ratings", "allow", "exclude")
 FEW_EVENTS = 50_000
 
 
@@ -102,14 +102,8 @@ class Job:
         self, live: Live | None, n: int, users: IdList | None, side: str | None, by: str | None
     ) -> ExportSummary:
         n = checked_n(n)
-        if side not in (None, "user", "item"):
-            raise UsageError("not_a_choice", name="similar", choices=("user", "item"), value=side)
-        if side and users is not None:
-            raise UsageError("similar_and_users")
-        if side == "user" and any(self.options.get(name) for name in _FILTERS):
-            raise UsageError("filters_need_items")
-        if by and not side:
-            raise UsageError("by_needs_similar")
+        is_filtered = any(self.options.get(name) for name in FILTERS)
+        check_similar(side, by, has_users=users is not None, is_filtered=is_filtered)
         with self._request(live, side, by) as (request, target):
             job = Export(request, n)
             return job.similar(target, side, by) if side else job.recommendations(target, users)
@@ -128,7 +122,7 @@ class Job:
     def _request(
         self, live: Live | None, side: str | None = None, by: str | None = None, fits: bool = False
     ) -> Iterator[tuple[Request, FolderTarget]]:
-        options = {name: value for name, value in self.options.items() if name not in _FILTERS}
+        options = {name: value for name, value in self.options.items() if name not in FILTERS}
         steps = options.pop("step", None)
         if steps and not live:
             raise UsageError("formula_on_spark", steps=list(steps))
@@ -165,7 +159,7 @@ class Job:
             checks.check_settings(dataset, settings, normalized(options))
             request = Request(dataset, settings, new_reader)
             request.progress, request.notes = self.progress, notes + data.notes
-            request.filter(*(self.options.get(name) for name in _FILTERS))
+            request.filter(*(self.options.get(name) for name in FILTERS))
             checks.check_conditions(dataset, settings, request.filters)
             yield request, target
 

@@ -41,8 +41,6 @@ _SETTINGS = {
     "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes": "8m",
     "spark.sql.adaptive.skewJoin.skewedPartitionFactor": "2",
     "spark.sql.adaptive.forceOptimizeSkewedJoin": "true",
-    # Most sums here have far too many keys for the small table that Spark would try first.
-    "spark.sql.codegen.aggregate.map.twolevel.enabled": "false",
     # These spare a large join a shuffle and a sort.
     "spark.sql.requireAllClusterKeysForCoPartition": "false",
     "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold": "64m",

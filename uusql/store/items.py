@@ -12,14 +12,13 @@ def replace(
 ) -> None:
     """With `keep_titles`, the stored titles stay if the query has none."""
     kept = []
-    if keep_titles and not keep_others and not session.value(f"SELECT count(title) FROM ({query})"):
-        query = render("store/with_stored_titles", query=query)
     if keep_others:
         new = {row[0].lower() for row in session.rows(f"DESCRIBE {query}")}
         stored = [row[0] for row in session.rows("DESCRIBE items")]
         kept = [identifier(name) for name in stored if name.lower() not in new]
-    merged = render("store/new_items", query=query, keep_others=keep_others, kept=kept)
-    session.temporary("new_items", merged)
+    if keep_others or (keep_titles and not session.value(f"SELECT count(title) FROM ({query})")):
+        query = render("store/new_items", query=query, keep_others=keep_others, kept=kept)
+    session.temporary("new_items", query)
     with tables.indexes_kept(session, "items"):
         session.rows("CREATE OR REPLACE TABLE items AS SELECT * FROM new_items")
         tables.comment(session, "items")

@@ -3,6 +3,8 @@
 Each runs inside a database's transaction. `events` is a query in the database's id types.
 """
 
+from typing import NamedTuple
+
 from uusql.core.facts import RATING_COLUMNS, Facts
 from uusql.engines.session import Session
 from uusql.graph.quoting import Sql
@@ -10,6 +12,17 @@ from uusql.graph.render import render
 
 _COLUMNS = ", ".join(RATING_COLUMNS)
 _IS_REPEATED = "hash(user_id, item_id) IN (FROM repeated)"
+
+
+class SeenScale(NamedTuple):
+    low: float
+    high: float
+    ratings: int
+
+
+def seen_scale(session: Session) -> SeenScale | None:
+    seen = SeenScale(*session.rows("SELECT min(rating), max(rating), count(*) FROM ratings")[0])
+    return None if seen.low is None else seen
 
 
 def checksum(session: Session, rows: str = "uusql.main.ratings") -> str:

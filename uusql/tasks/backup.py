@@ -4,6 +4,7 @@ from pathlib import Path
 
 from uusql.core import paths
 from uusql.core.errors import UusqlError
+from uusql.core.whole_files import check_free
 from uusql.engines.instance import Instance, InUseError
 from uusql.store.database import Database
 
@@ -11,15 +12,9 @@ from uusql.store.database import Database
 def back_up(database: Database, named: Path, *, force: bool) -> None:
     """The copy appears whole, by a rename, so a server that watches `named` never sees a part."""
     instance, target = database.instance, paths.real(named)
-    if target.is_dir():
-        raise UusqlError("is_a_folder", path=named)
-    if not target.parent.is_dir():
-        raise UusqlError("no_folder_to_write", path=named, folder=target.parent)
-    if target.exists():
-        if database.path and target.samefile(database.path):
-            raise UusqlError("backup_onto_itself", path=named)
-        if not force:
-            raise UusqlError("exists", what=named)
+    if database.path and target.exists() and target.samefile(database.path):
+        raise UusqlError("backup_onto_itself", path=named)
+    check_free(named, force)
     with database.reading():  # refuses a file that is not a uusql database
         pass
     with instance.work_file(target, "backup") as work, database.session() as session:

@@ -1,10 +1,8 @@
 """Adds events that callers give as values: one rating, or many callers' events in one commit."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+from datetime import UTC, datetime
 
 from uusql.core.errors import UsageError, UusqlError
 from uusql.core.facts import EVENT_COLUMNS, RATING_COLUMNS, Facts
@@ -17,31 +15,11 @@ from uusql.graph.render import render
 from uusql.store import log, ratings, receipts, tables
 from uusql.store.database import Database
 from uusql.store.meta import Meta
+from uusql.store.ratings import SeenScale
+from uusql.tasks import given_events as given
+from uusql.tasks.given_events import Event, Future
 
-Future = set[tuple[object, ...]]
-"""The rows of sql/store/future_rows.sql."""
-_CLOCK_SKEW = timedelta(minutes=5)
 _KEYS_BETWEEN_CLEANINGS = 1000
-_RATINGS_THAT_SHOW_A_SCALE = 100
-
-
-class SeenScale(NamedTuple):
-    low: float
-    high: float
-    ratings: int
-
-
-class Event(NamedTuple):
-    user_id: str | None
-    """None for a guest."""
-    item_id: str
-    rating: float | None = None
-    rated_at: datetime | None = None
-    """In UTC, without a zone. None is now."""
-    quantity: float | None = None
-    order_id: str | None = None
-    event: str | None = None
-    takes_back: bool = False
 
 
 @dataclass
@@ -120,13 +98,16 @@ class Recorder:
 
     def _change(self, session: Session, old: Meta, posts: Sequence[Post], future: Future) -> Meta:
         now = datetime.now(UTC).replace(tzinfo=None)
-        seen = _seen_scale(session, old.facts)
+        is_unstated = old.facts.has_ratings and not old.facts.scale
+        seen = ratings.seen_scale(session) if is_unstated else None
         for post in posts:
             post.is_repeat, post.notes, post.error, post.faulty = False, [], None, None
             for index, event in enumerate(post.events):
-                fault = self._fault(event, old.facts, now, may_retype=post.by_hand)
-                fault = fault or (None if post.by_hand else _off_seen_scale(event, seen))
-                if fault := fault or _overruled(event, old.facts, future):
+                fault = given.fault(
+                    event, old.facts, now, self._database.label, may_retype=post.by_hand
+                )
+                fault = fault or (None if post.by_hand else given.off_seen_scale(event, seen))
+                if fault := fault or given.overruled(event, old.facts, future):
                     post.error, post.faulty = fault, index
                     break
         self._take_receipts(session, [post for post in posts if post.key and not post.error])
@@ -172,31 +153,6 @@ class Recorder:
         if new:
             receipts.add(session, new)
 
-    def _fault(
-        self, event: Event, facts: Facts, now: datetime, *, may_retype: bool
-    ) -> UusqlError | None:
-        """Each error has the `column` that it is about."""
-        ids = [
-            ("user_id", event.user_id, facts.text_users),
-            ("item_id", event.item_id, facts.text_items),
-        ]
-        for column, text, is_text in ids:
-            if text == "":
-                return UsageError("empty_id", column=column)
-            if text and not (is_text or may_retype or is_integer(text)):
-                return UsageError("id_not_integer", column=column, value=text)
-        if event.rated_at and event.rated_at > now + _CLOCK_SKEW:
-            return UsageError("event_in_future", column="rated_at", value=event.rated_at)
-        if not facts.has_ratings:
-            if event.rating not in (None, 1):
-                return UsageError("rating_for_log", column="rating", db=self._database.label)
-            return None
-        if event.user_id is None:
-            return UsageError("rating_by_guest", column="user_id")
-        if given := [column for column in EVENT_COLUMNS if getattr(event, column) is not None]:
-            return UsageError("column_of_logs", column=given[0])
-        return None if event.takes_back else _rating_fault(event.rating, facts)
-
 
 def _about(posts: Sequence[Post]) -> Write:
     events = [event for post in posts for event in post.events]
@@ -204,32 +160,14 @@ def _about(posts: Sequence[Post]) -> Write:
     return Write(users, frozenset(event.item_id for event in events))
 
 
-def _rating_fault(rating: float | None, facts: Facts) -> UusqlError | None:
-    if rating is None or not math.isfinite(rating):
-        return UsageError("rating_not_finite", column="rating", rating=rating)
-    low, high = facts.scale or (rating, rating)
-    if not low <= rating <= high:
-        return UsageError("rating_off_scale", column="rating", rating=rating, low=low, high=high)
-    return None
-
-
-def _overruled(event: Event, facts: Facts, future: Future) -> UusqlError | None:
-    """In a log, only events and rows that take them back overrule each other."""
-    kinds = (True, False) if facts.has_ratings else (not event.takes_back,)
-    if any((event.user_id, event.item_id, takes_back) in future for takes_back in kinds):
-        pair = {"user": event.user_id, "item": event.item_id}
-        return UusqlError("dated_in_future", column="item_id", **pair)
-    return None
-
-
 def _widened(facts: Facts, events: Sequence[Event]) -> Facts:
     """With the id types and the columns that the events need."""
-    given = {c for c in EVENT_COLUMNS for event in events if getattr(event, c) is not None}
+    brought = {c for c in EVENT_COLUMNS for event in events if getattr(event, c) is not None}
     return replace(
         facts,
         text_users=facts.text_users or not all(is_integer(e.user_id or "0") for e in events),
         text_items=facts.text_items or not all(is_integer(e.item_id) for e in events),
-        event_columns=tuple(c for c in EVENT_COLUMNS if c in given or c in facts.event_columns),
+        event_columns=tuple(c for c in EVENT_COLUMNS if c in brought or c in facts.event_columns),
     )
 
 
@@ -252,29 +190,11 @@ def _likely_slips(session: Session, facts: Facts, event: Event) -> list[Note]:
     return []
 
 
-def _seen_scale(session: Session, facts: Facts) -> SeenScale | None:
-    """The range of the stored ratings, where no scale was declared."""
-    if facts.scale or not facts.has_ratings:
-        return None
-    seen = SeenScale(*session.rows("SELECT min(rating), max(rating), count(*) FROM ratings")[0])
-    return None if seen.low is None else seen
-
-
-def _off_seen_scale(event: Event, seen: SeenScale | None) -> UusqlError | None:
-    """Nobody reads a program's notes, and one stray rating would move every user's scale."""
-    if not seen or seen.ratings < _RATINGS_THAT_SHOW_A_SCALE or event.rating is None:
-        return None
-    if seen.low <= event.rating <= seen.high:
-        return None
-    ends = {"low": seen.low, "high": seen.high}
-    return UsageError("rating_off_seen_scale", column="rating", rating=event.rating, **ends)
-
-
 def _tell_of_wider_scale(seen: SeenScale | None, posts: Sequence[Post]) -> None:
     """It is allowed, but more often a slip."""
     if not seen:
         return
     for post in posts:
-        given = [event.rating for event in post.events if event.rating is not None]
-        if outside := [rating for rating in given if not seen.low <= rating <= seen.high]:
+        rated = [event.rating for event in post.events if event.rating is not None]
+        if outside := [rating for rating in rated if not seen.low <= rating <= seen.high]:
             post.notes.append(Note("widens_scale", rating=outside[0], low=seen.low, high=seen.high))

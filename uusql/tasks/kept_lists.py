@@ -4,6 +4,7 @@ import pickle
 import threading
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
+from enum import Enum, auto
 from itertools import islice
 
 from uusql.core import writes
@@ -20,6 +21,14 @@ from uusql.tasks.together import Outcomes
 MOST_BYTES = 64 * 2**20
 MOST_AHEAD = 100_000
 _BYTES_PER_ENTRY = 200
+
+
+class Lasting(Enum):
+    """Until what a list holds."""
+
+    NOT_AT_ALL = auto()
+    ANY_WRITE = auto()
+    OWN_WRITES = auto()
 
 
 class KeptLists:
@@ -54,8 +63,8 @@ class KeptLists:
         }
         with self._lock:
             self._catch_up(state)
-            self._survives_writes = lasting == "own writes"
-            for user, result in lists.items() if lasting else ():
+            self._survives_writes = lasting is Lasting.OWN_WRITES
+            for user, result in lists.items() if lasting is not Lasting.NOT_AT_ALL else ():
                 assert isinstance(result, Result)
                 self._columns, self._notes = result.columns, result.notes
                 self._forget(user)
@@ -67,7 +76,10 @@ class KeptLists:
     def to_list_ahead(self, state: State, request: Request, *, is_written: bool) -> list[str]:
         """Some users whose lists are worth making before they are asked for, the latest first."""
         s, lasting = request.settings, _lasting(request)
-        if not (s.family.is_light(s) and lasting) or (is_written and lasting != "own writes"):
+        will_last = lasting is Lasting.OWN_WRITES or (
+            lasting is Lasting.ANY_WRITE and not is_written
+        )
+        if not (s.family.is_light(s) and will_last):
             return []
         with self._lock:
             self._catch_up(state)
@@ -106,14 +118,12 @@ class KeptLists:
             self._bytes -= len(kept[1]) + _BYTES_PER_ENTRY
 
 
-def _lasting(request: Request) -> str:
-    """Until what a list holds: `own writes`, `any write`, or nothing if it must not be kept."""
-
-    def find() -> str:
+def _lasting(request: Request) -> Lasting:
+    def find() -> Lasting:
         plan = Lists(request.graph, request.settings, request.filters, 1).direct(fill=False)
         if request.dataset.formulas or any(each.volatile for each in plan.walk()):
-            return ""
-        return "any write" if rests_on_others(plan) else "own writes"
+            return Lasting.NOT_AT_ALL
+        return Lasting.ANY_WRITE if rests_on_others(plan) else Lasting.OWN_WRITES
 
     return request.dataset.memo.get(("lasting", request.settings), find)
 

@@ -13,7 +13,7 @@ from uusql.graph.render import render
 from uusql.ingest.events import Events
 from uusql.ingest.items import Items, read_items
 from uusql.ingest.options import ReadOptions
-from uusql.ingest.ratings import EMPTY, checked, stored_range
+from uusql.ingest.ratings import EMPTY, checked
 from uusql.ingest.sources import Reader, Source
 from uusql.models import FAMILIES
 from uusql.models.settings import resolve
@@ -114,7 +114,7 @@ class Load:
     ) -> list[Events]:
         """The inputs that have rows: all of them as ratings, or all as events."""
         inputs, empty, run = [], [], reader.session.rows
-        known = stored_range(run) if adds and not implicit else None
+        known = ratings.seen_scale(reader.session) if adds and not implicit else None
         for source in sources:
             try:
                 table = reader.table(source, options)

@@ -86,17 +86,11 @@ class Predicting(Answering):
         texts = request.items(items)
         if not texts:
             raise UsageError("name_one", what="item to predict")
-        pairs = zip(request.shown("item", texts), as_stored(texts, is_text), strict=True)
-        # Integers by value, then other ids as text.
-        ordered = sorted(pairs, key=lambda pair: _id_order(pair[0]))
-        rows = [
-            (i, asker.shown[0], shown, asker.stored[0], item)
-            for i, (shown, item) in enumerate(ordered, 1)
-        ]
-        asked = {
-            "asked": rows_of(_PAIR_COLUMNS, rows),
-            "items": listed(item for _, item in ordered),
-        }
+        stored = as_stored(texts, is_text)
+        named = zip(request.shown("item", texts), stored, strict=True)
+        # Pairs that share a position come in the order of their items.
+        rows = [(1, asker.shown[0], shown, asker.stored[0], item) for shown, item in named]
+        asked = {"asked": rows_of(_PAIR_COLUMNS, rows), "items": listed(stored)}
         return request.user_slots(asker) | asked
 
     def _for_pairs(
@@ -120,14 +114,6 @@ class Predicting(Answering):
             )
 
         return self._sql(make, slots)
-
-
-def _id_order(shown: Id) -> tuple[int, int, str]:
-    text = str(shown)
-    is_number = (
-        text.removeprefix("-").isdecimal() and text.isascii() and str(int(text[:40])) == text
-    )
-    return (0, int(text), "") if is_number else (1, 0, text)
 
 
 def _with_reasons(result: Result) -> Result:

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
+from uusql.core.errors import UsageError
 from uusql.core.ids import checked_n
 from uusql.core.result import Result
 from uusql.core.wording import Note
@@ -36,6 +37,20 @@ class ExportSummary:
     def __post_init__(self) -> None:
         if self.lists < self.asked:
             self.notes.append(Note("empty_lists", count=self.asked - self.lists, asked=self.asked))
+
+
+def check_similar(
+    side: str | None, by: str | None, *, has_users: bool = False, is_filtered: bool = False
+) -> None:
+    """`side` is that of an export of the nearest users or items, and None for recommendations."""
+    if side not in (None, "user", "item"):
+        raise UsageError("not_a_choice", name="similar", choices=("user", "item"), value=side)
+    if side and has_users:
+        raise UsageError("similar_and_users")
+    if side == "user" and is_filtered:
+        raise UsageError("filters_need_items")
+    if by and not side:
+        raise UsageError("by_needs_similar")
 
 
 class Target(ABC):

@@ -1,7 +1,6 @@
 """The files and tables that DuckDB exports to."""
 
 import json
-import os
 import re
 import uuid
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from pathlib import Path
 from uusql.core import paths, spreadsheets
 from uusql.core.errors import UsageError, UusqlError
 from uusql.core.result import Result
+from uusql.core.whole_files import check_free, whole_file
 from uusql.engines.duck import DuckFrame, DuckPile
 from uusql.engines.instance import remove
 from uusql.engines.session import Session
@@ -44,35 +44,6 @@ class _LocalTarget(Target):
                 frame.rows(f"DROP TABLE {name}.{identifier(other)}")
             yield DuckPile(Sql(f"{name}.{table}"), exists=table in found)
         remove(work)
-
-
-def check_free(path: Path, force: bool) -> None:
-    if path.is_dir():
-        raise UusqlError("is_a_folder", path=path)
-    if not path.absolute().parent.is_dir():
-        raise UusqlError("no_folder_to_write", path=path, folder=path.parent)
-    if path.exists() and not force:
-        raise UusqlError("exists", what=path)
-
-
-@contextmanager
-def whole_file(path: Path, force: bool) -> Iterator[Path]:
-    """Yields a hidden file to write, which then takes the place of `path` in one step."""
-    real = paths.real(path)
-    hidden = real.with_name(f".{real.name}.uusql-writing")
-    try:
-        hidden.unlink(missing_ok=True)
-        yield hidden
-        with hidden.open("r+b") as written:
-            os.fsync(written.fileno())
-        check_free(path, force)
-        if real.exists():
-            hidden.chmod(real.stat().st_mode)
-        hidden.replace(real)
-    except OSError as error:
-        raise UusqlError("cannot_write", path=path, cause=error.strerror or error) from error
-    finally:
-        hidden.unlink(missing_ok=True)
 
 
 class FileTarget(_LocalTarget):

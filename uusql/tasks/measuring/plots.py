@@ -10,7 +10,7 @@ from typing import Any
 
 from uusql.core.errors import UsageError, UusqlError
 from uusql.core.result import Result
-from uusql.tasks.exporting.targets import check_free, whole_file
+from uusql.core.whole_files import check_free, whole_file
 from uusql.tasks.measuring.metrics import LOWER_IS_BETTER, METRICS
 
 _FORMATS = (".png", ".svg", ".pdf")

@@ -1,7 +1,6 @@
 """Tries settings on part of the events, and tests the winner on the rest."""
 
 import math
-import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -10,6 +9,7 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
+from uusql.core import durations
 from uusql.core.errors import UsageError, UusqlError
 from uusql.core.result import Result
 from uusql.core.wording import Note
@@ -26,7 +26,6 @@ from uusql.tasks.measuring.search import Search, Trial, kept
 from uusql.tasks.measuring.splits import Split
 
 BUDGET = 600
-_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
 # A search takes a model for slow that would cost this many times the cheapest.
 _MOST_DEARER = 4
 
@@ -64,10 +63,9 @@ class Tuning:
 
 
 def seconds(budget: float | str) -> float:
-    parts = re.fullmatch(r"(\d+\.?\d*(?:e-?\d+)?) *([smh]?)", str(budget).strip().lower())
-    if not parts or not float(parts[1]):
-        raise UsageError("not_a_budget", value=budget)
-    return float(parts[1]) * _SECONDS[parts[2]]
+    if length := durations.seconds(budget, ("", "s", "m", "h")):
+        return length
+    raise UsageError("not_a_budget", value=budget)
 
 
 class _OutOfTimeError(Exception):

@@ -1,0 +1,1 @@
+SELECT * FROM {{ rows }} AS step{{ clustered_by(column) }}
