@@ -78,8 +78,12 @@ CASE WHEN {{ value | safe }} < 1e-8 THEN {{ value | safe }} ELSE ln(1 + {{ value
 {# Some rows, with a column that is worked out once, however many rows a join makes of each. #}
 {% macro worked_out(rows, column) %}{{ rows }}{% endmacro %}
 
-{# Ends a query whose table should have the rows of one value of a column side by side. #}
-{% macro clustered_by(column) %}{% endmacro %}
+{# Ends a query whose table should have the rows of one value of a column side by side.
+   Here only an `order` that gives that is worth its sort. #}
+{% macro clustered_by(column, order='') %}{% if order %}ORDER BY {{ order | safe }}{% endif %}{% endmacro %}
+
+{# A subquery with a row for each item, which every machine gets whole. #}
+{% macro per_item(rows) %}{{ rows }}{% endmacro %}
 
 {# An aggregate: the n-th highest value or, of fewer, the lowest. #}
 {% macro least_of_highest(value, n) -%}

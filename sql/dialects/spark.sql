@@ -94,7 +94,12 @@ log1p({{ value | safe }})
 {%- endmacro %}
 
 {# A broadcast table keeps its order, and a look-up of scattered rows would miss the cache for each. #}
-{% macro clustered_by(column) %} CLUSTER BY {{ column | safe }}{% endmacro %}
+{% macro clustered_by(column, order='') %} CLUSTER BY {{ column | safe }}{% endmacro %}
+
+{# Spark takes a sum's result to be as large as what it sums. #}
+{% macro per_item(rows) -%}
+(SELECT /*+ BROADCAST(summary) */ * FROM {{ rows }} AS summary)
+{%- endmacro %}
 
 {% macro least_of_highest(value, n) -%}
 array_min(slice(sort_array(collect_list({{ value | safe }}), FALSE), 1, max({{ n }})))

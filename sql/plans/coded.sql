@@ -23,8 +23,8 @@ INNER JOIN {{ codes[loop.index0] }} AS {{ column | safe }}_codes ON step.{{ colu
 {% endfor %}
 {% if is_votes and rows.joined_by == 'user_id' %}
 -- A user's rows are adjacent, which makes joins quick.
-ORDER BY user_id_codes.code, item_id_codes.code
+{{ clustered_by('user_id', 'user_id_codes.code, item_id_codes.code') }}
 {% elif is_votes %}
 -- An item's rows are adjacent, which makes joins quick, and a scan can skip a tier.
-ORDER BY item_id_codes.tier, item_id_codes.code
+{{ clustered_by('item_id', 'item_id_codes.tier, item_id_codes.code') }}
 {% endif %}

@@ -9,7 +9,8 @@ SELECT
     max(rated_at) AS last_at,
     coalesce(sum({{ faded(days_between('rated_at', 'newest')) }}), 0) AS fading
 FROM {{ ref('counted_events') }} AS events
-INNER JOIN (
+{% set latest %}(
     SELECT item_id, max(rated_at) AS newest FROM {{ ref('counted_events') }} AS events GROUP BY item_id
-) AS latest USING (item_id)
+){% endset %}
+INNER JOIN {{ per_item(latest) }} AS latest USING (item_id)
 GROUP BY item_id

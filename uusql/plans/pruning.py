@@ -188,7 +188,16 @@ class Cuts:
     @cached_property
     def _centered(self) -> Relation:
         asked = {name: ids for name, ids in self.narrowed.wanted.items() if name == self.side.other}
-        return self.narrowed.own(self.side.steps["centered"], asked)
+        votes = self.narrowed.own(self.side.steps["centered"], asked)
+        if (
+            votes.is_narrow
+            or self.side.name == "item"
+            or not self.narrowed.graph.traits.stores_freely
+        ):
+            return votes
+        # The similarities looked them up by item, and a neighbor's are now looked up by user.
+        by_user = self.narrowed.template("plans/clustered", rows=votes, column=self.side.me)
+        return by_user.but(staged=True)
 
     @cached_property
     def _peaks(self) -> Relation:

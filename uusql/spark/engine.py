@@ -63,14 +63,14 @@ class SparkPile:
     @property
     def table(self) -> Sql | None:
         if self.folders and not self._view:
-            self._view = self._work.view(self._work.read(self.folders, self._schema))
+            self._view = self._work.table(self.folders, self._schema)
         return self._view
 
     def add(self, frame: SparkFrame, sql: str) -> None:
         if self._lasting or not self.folders:
             self.folders.append(self._work.new_folder(self.group))
         self._additions += 1
-        with spark_errors():
+        with spark_errors(), self._work.sized_for(sql):
             rows = self._work.spark.sql(_ORDER.sub("", sql))
             rows.write.options(**PARQUET).parquet(f"{self.folders[-1]}/{self._additions}")
         self._schema, self._view = rows.schema, None

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 
 _OLDEST, _NEWEST = (3, 5), (4, 3)
 _OLDEST_CONNECT = (4, 0)  # before that it takes no Arrow table
-_TASKS_PER_CORE = 16
+_TASKS_PER_CORE = 8
 _QUIET = Path(__file__).with_name("log4j2.properties")
+PARTITIONS = "spark.sql.shuffle.partitions"
 _SETTINGS = {
     # What the SQL means must not depend on the session.
     "spark.sql.session.timeZone": "UTC",
@@ -36,6 +37,7 @@ _SETTINGS = {
     "spark.sql.files.maxPartitionBytes": "4m",
     "spark.sql.files.openCostInBytes": "64k",
     "spark.sql.adaptive.advisoryPartitionSizeInBytes": "4m",
+    "spark.sql.adaptive.coalescePartitions.minPartitionSize": "256k",
     # Then the rows of a popular item stay spread over tasks, or are split among them.
     "spark.sql.autoBroadcastJoinThreshold": "32m",
     "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes": "8m",
@@ -112,8 +114,8 @@ def configured(spark: "SparkSession") -> Iterator[int]:
     cores = spark.sql("SELECT spark_partition_id() FROM range(20000) ORDER BY id DESC").first()
     count = cores[0] + 1 if cores else 1
     tasks = {
-        "spark.sql.shuffle.partitions": str(_TASKS_PER_CORE * count),
-        "spark.sql.adaptive.coalescePartitions.minPartitionNum": str(2 * count),
+        PARTITIONS: str(_TASKS_PER_CORE * count),
+        "spark.sql.adaptive.coalescePartitions.minPartitionNum": str(4 * count),
     }
     with changed(spark, _SETTINGS | tasks):
         yield count

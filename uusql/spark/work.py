@@ -7,24 +7,28 @@ files that it holds now.
 import hashlib
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Self
 
 from uusql.graph.quoting import Sql
 from uusql.spark.files import as_pattern, files_of, visible
+from uusql.spark.session import PARTITIONS, changed
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
     from pyspark.sql.types import StructType
 
 _WHOLE = ".whole-"
+_BYTES_PER_TASK = 2**24
 
 
 class Work:
     def __init__(self, spark: "SparkSession", out: str) -> None:
         self.spark, self.files = spark, files_of(spark)
         self.root = self.files.qualified(out) + ".uusql-partial"
-        self._views: set[str] = set()
+        self._views: dict[str, int] = {}
+        """With the bytes of each, where those are known."""
         self._unmarked: set[str] = set()
         self._is_used = False
 
@@ -71,9 +75,21 @@ class Work:
         return reader.option("recursiveFileLookup", "true").parquet(*map(as_pattern, folders))
 
     def view(self, frame: "DataFrame", name: str = "") -> Sql:
-        self._views.add(name := f"uusql_{name or uuid.uuid4().hex}")
+        name = f"uusql_{name or uuid.uuid4().hex}"
+        self._views[name] = 0
         frame.createOrReplaceTempView(name)
         return Sql(name)
+
+    def table(self, folders: Sequence[str], schema: "StructType | None") -> Sql:
+        name = self.view(self.read(folders, schema))
+        self._views[name] = sum(sum(self._parts(folder).values()) for folder in folders)
+        return name
+
+    def sized_for(self, sql: str) -> AbstractContextManager[None]:
+        """Splits a statement so finely that a task's part of any of its tables fits in memory."""
+        largest = max((size for name, size in self._views.items() if name in sql), default=0)
+        tasks = max(int(self.spark.conf.get(PARTITIONS) or 1), largest // _BYTES_PER_TASK)
+        return changed(self.spark, {PARTITIONS: str(tasks)})
 
     def delete(self, folder: str) -> None:
         self.files.delete(folder)

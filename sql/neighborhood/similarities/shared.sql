@@ -1,7 +1,7 @@
 {# The self-join behind every similarity: a row for each rating that two have in common. #}
 {% set shared_ratings -%}
 FROM {{ own('centered', neighbor_id=me) }} AS theirs
-INNER JOIN {{ own('compared', me) }} AS mine USING ({{ other }})
+INNER JOIN {{ spread(own('compared', me), me) }} AS mine USING ({{ other }})
 GROUP BY theirs.{{ me }}, mine.{{ me }}
 {%- endset %}
 {% set pair %}mine.{{ me }}, theirs.{{ me }} AS neighbor_id, count(*) AS shared{% endset %}
