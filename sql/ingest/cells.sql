@@ -31,7 +31,7 @@ END
 {%- endmacro %}
 
 {% macro is_placeholder(text) -%}
-{{ text | safe }} IN ('NULL', 'null', {{ '\\N' }}, 'N/A', 'NaN')
+{{ text | safe }} IN ('NULL', 'null', {{ '\\N' }}, 'N/A', 'n/a', 'NaN')
 {%- endmacro %}
 
 {# A long number that a spreadsheet has cut to 4.00638E+12, which merges ids that differ. #}
