@@ -79,3 +79,9 @@ def test_a_log_is_not_said_to_hold_ratings(cli):
     cli("load", saved("r.csv", "customer,sku\n1,A\n1,A\n2,A\n"))
     assert cli("info").out.startswith("events: 3\npairs: 2\nusers: 2\n")
     assert cli("search A").out == "A: 2 users\n"
+
+
+def test_another_system_s_lists_get_no_advice_that_evaluate_lacks(cli, small_db):
+    saved("held.csv", "user,item,rating\n1,10,4\n")
+    saved("lists.csv", "user,item,rank\n1,10,1\n1,,2\n")
+    assert "Mend or delete" in cli("evaluate --test held.csv --lists lists.csv").err

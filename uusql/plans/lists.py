@@ -119,8 +119,8 @@ class Lists:
         return per_rating, most
 
     def _batch(self, shape: Shape, compares_all: bool) -> Batch:
-        details = {"new_events": self.new_events, "compares_all": compares_all}
-        return Batch(self.graph, self.settings, shape, ASKED, (0, 0), **details)
+        batch = Batch(self.graph, self.settings, shape, ASKED)
+        return replace(batch, new_events=self.new_events, compares_all=compares_all)
 
     def _with_reached_pairs(self, narrowed: Narrowed, batch: Batch) -> Narrowed:
         sides = self.settings.family.sides(self.settings)

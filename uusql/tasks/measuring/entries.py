@@ -10,6 +10,7 @@ from uusql.graph.quoting import Sql
 from uusql.graph.render import render
 from uusql.graph.steps import Formula
 from uusql.ingest import names
+from uusql.ingest.advice import without_options
 from uusql.ingest.columns import choose
 from uusql.ingest.events import Events
 from uusql.ingest.lists import pairs_query
@@ -103,6 +104,7 @@ def baselines(dataset: Dataset, rules: Settings) -> list[Model]:
     return found
 
 
+@without_options()
 def read_lists(reader: Reader, source: Source, dataset: Dataset) -> GivenLists:
     """In the order of a rank or a score, and otherwise in that of the rows."""
     options = ReadOptions()
