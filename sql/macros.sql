@@ -36,6 +36,11 @@ END
 {%- endif %}
 {%- endmacro %}
 
+{# Neither whole nor half, as an average tends to be. #}
+{% macro is_uneven(number) -%}
+2 * {{ number | safe }} <> floor(2 * {{ number | safe }})
+{%- endmacro %}
+
 {% macro id_type(is_text) -%}
 {% if is_text %}STRING{% else %}BIGINT{% endif %}
 {%- endmacro %}

@@ -17,7 +17,7 @@ SELECT
     count(*) AS cells,
     count(*) FILTER (is_filled) AS filled,
     count(value) FILTER (is_filled) AS numbers,
-    count(*) FILTER (is_filled AND 2 * value <> floor(2 * value)) AS uneven,
+    count(*) FILTER (is_filled AND {{ is_uneven('value') }}) AS uneven,
     quantile_disc(value, 0.25) FILTER (is_filled) AS low,
     quantile_disc(value, 0.75) FILTER (is_filled) AS high,
     min(value) FILTER (is_filled) AS lowest,

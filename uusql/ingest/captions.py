@@ -51,10 +51,15 @@ def _is_word(text: str) -> bool:
     return any(token.isalpha() for token in _TOKEN.findall(text))
 
 
+def _first(lists: Lists) -> tuple[int, list[str], list[str]]:
+    """The first list's line, all of its cells, and those that are items."""
+    line, owner, items = next(iter(lists()), (0, "", []))
+    return line, [owner, *items] if owner else items, items
+
+
 def refuse_count_line(lists: Lists, label: str) -> None:
     """Some formats open with the number of their lines, and perhaps of their items."""
-    line, owner, items = next(iter(lists()), (0, "", []))
-    cells = [owner, *items] if owner else items
+    line, cells, items = _first(lists)
     if items and len(cells) <= 3 and all(map(str.isdecimal, cells)):
         below = sum(1 for _ in lists()) - 1
         if below > 3 and cells[0] == str(below):
@@ -63,8 +68,7 @@ def refuse_count_line(lists: Lists, label: str) -> None:
 
 def refuse_possible_title(lists: Lists, label: str, *, is_spaced: bool) -> None:
     """Among items that are words, a title shows only in that no other line has any part of it."""
-    line, owner, items = next(iter(lists()), (0, "", []))
-    cells = [owner, *items] if owner else items
+    line, cells, items = _first(lists)
     is_phrase = is_spaced or len(cells) == 1 or any(" " in cell for cell in cells)
     if not (items and is_phrase and any(map(_is_word, items))):
         return

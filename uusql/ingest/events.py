@@ -181,7 +181,7 @@ class Events:
     @cached_property
     def _read(self) -> dict[str, int]:
         """The chosen columns and, to see returns that only it shows, a log's column of money."""
-        is_asked = self.is_log and self.options.quantity is None
+        is_asked = self.is_log and self.options.quantity is None and self.options.event is None
         money = best_named(self.table, self.chosen, "money") if is_asked else []
         return self.chosen | ({"money": money[0]} if money else {})
 
@@ -297,7 +297,7 @@ class Events:
             raise InputError(
                 "unsigned_returns", count=count, label=label, column=self.name("event")
             )
-        if self.profile.paid_back and self.options.event is None:
+        if self.profile.paid_back:
             values = {"rows": self._rows(False), "has_quantity": "quantity" in self.chosen}
             if count := self.run(render("ingest/paid_back", self.dialect, **values))[0][0]:
                 kept = self.name("quantity") if "quantity" in self.chosen else "none"
